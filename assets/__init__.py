@@ -1,0 +1,1 @@
+"""The built-in content, as code that writes it, and the shaders."""

@@ -1,0 +1,1 @@
+"""The Qt window that picks what to drive."""

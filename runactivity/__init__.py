@@ -1,0 +1,1 @@
+"""Runs one activity: a Simulator, and a Viewer around it."""

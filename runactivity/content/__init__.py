@@ -1,0 +1,1 @@
+"""Installs, and finding what their files name."""

@@ -1,0 +1,73 @@
+"""Activities (.act)."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from runactivity.formats.block_reader import read_file
+from runactivity.formats.consist import Consist
+from runactivity.formats.declared import At, Block, Key
+from runactivity.formats.problems import Problems
+from runactivity.formats.service import BookedStop, Traffic
+from runactivity.formats.writer import declared_node, write_text
+
+
+class ActivityHeader(Block):
+    route_id: Annotated[str, Key("RouteID")] = ""
+    name: Annotated[str, Key("Name")] = ""
+    description: Annotated[str, Key("Description")] = ""
+    briefing: Annotated[str, Key("Briefing")] = ""
+    start_time: Annotated[tuple[int, int, int], Key("StartTime")] = (10, 0, 0)
+    season: Annotated[int, Key("Season"), Field(ge=0, le=3)] = 1
+    weather: Annotated[int, Key("Weather"), Field(ge=0, le=2)] = 0
+    duration: Annotated[tuple[int, int], Key("Duration")] = (1, 0)
+    water_percent: Annotated[float, Key("FuelWater"), Field(ge=0, le=100)] = 100.0
+    coal_percent: Annotated[float, Key("FuelCoal"), Field(ge=0, le=100)] = 100.0
+    diesel_percent: Annotated[float, Key("FuelDiesel"), Field(ge=0, le=100)] = 100.0
+
+    @property
+    def start_s(self) -> int:
+        hours, minutes, seconds = self.start_time
+        return hours * 3600 + minutes * 60 + seconds
+
+
+class PlayerTimetable(Block):
+    start_s: Annotated[int, At(0)] = 0
+    stops: Annotated[list[BookedStop], Key("PlatformStartID", run=True)] = []
+
+
+class PlayerService(Block):
+    service: Annotated[str, At(0)] = ""
+    timetable: Annotated[PlayerTimetable, Key("Player_Traffic_Definition")] = Field(default_factory=PlayerTimetable)
+
+
+class StaticConsist(Block):
+    object_type: Annotated[str, Key("ObjectType")] = "WagonsList"
+    consist: Annotated[Consist, Key("Train_Config/TrainCfg")] = Field(default_factory=Consist)
+    direction: Annotated[int, Key("Direction")] = 0
+    id: Annotated[int, Key("ID")] = 0
+    place: Annotated[tuple[int, int, float, float], Key("Tile")] = (0, 0, 0.0, 0.0)
+
+
+class WaitingPassengers(Block):
+    platform_item: Annotated[int, At(0)] = -1
+    count: Annotated[int, At(1)] = 0
+
+
+class Activity(Block):
+    header: Annotated[ActivityHeader, Key("Tr_Activity_Header")] = Field(default_factory=ActivityHeader)
+    player: Annotated[PlayerService | None, Key("Tr_Activity_File/Player_Service_Definition")] = None
+    traffic: Annotated[Traffic | None, Key("Tr_Activity_File/Traffic_Definition")] = None
+    static_consists: Annotated[list[StaticConsist], Key("Tr_Activity_File/ActivityObjects/ActivityObject")] = []
+    passengers: Annotated[
+        list[WaitingPassengers], Key("Tr_Activity_File/PlatformNumPassengersWaiting/PlatformData")
+    ] = []
+
+
+def read_activity(path: Path, problems: Problems) -> Activity:
+    return read_file(Activity, path, "Tr_Activity", "an activity", problems)
+
+
+def write_activity(path: Path, activity: Activity) -> None:
+    write_text(path, "a0", declared_node("Tr_Activity", activity))

@@ -1,0 +1,58 @@
+"""What was wrong with a file, where, and what was done about it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Where:
+    """A place in a file. It never makes two otherwise equal records differ."""
+
+    file: Path = field(default=Path(), compare=False)
+    line: int | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    file: str
+    line: int | None
+    severity: Literal["warning", "error"]
+    message: str
+
+    def __str__(self) -> str:
+        place = self.file if self.line is None else f"{self.file}:{self.line}"
+        return f"{place}: {self.message}"
+
+
+class UnusableFile(Exception):
+    """Nothing can be recovered from this file. The text is one sentence that names it."""
+
+    def __init__(self, where: Where | Path, message: str) -> None:
+        self.problem = _problem(where, "error", message)
+        super().__init__(str(self.problem))
+
+
+class Problems:
+    """The problems met so far, in order and each once. Any thread may add to it."""
+
+    def __init__(self) -> None:
+        self._seen: dict[Problem, None] = {}
+
+    def warn(self, where: Where | Path, message: str) -> None:
+        self.add(_problem(where, "warning", message))
+
+    def add(self, problem: Problem) -> None:
+        self._seen[problem] = None
+
+    def __iter__(self) -> Iterator[Problem]:
+        return iter(list(self._seen))
+
+    def __len__(self) -> int:
+        return len(self._seen)
+
+
+def _problem(where: Where | Path, severity: Literal["warning", "error"], message: str) -> Problem:
+    place = where if isinstance(where, Where) else Where(where)
+    return Problem(str(place.file), place.line, severity, message)

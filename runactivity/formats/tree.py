@@ -1,0 +1,162 @@
+"""A parsed file, text or binary, read a column at a time: one question is put to many blocks at once."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from runactivity.formats import tokens
+from runactivity.formats.problems import Problems, UnusableFile, Where
+from runactivity.formats.tokens import name_code
+from runactivity.jit import Floats, Ints, Records
+
+ROOT = 0
+_QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"?', re.DOTALL)
+_ESCAPE = re.compile(r'\\([nt"\\])')
+_ESCAPED = {"n": "\n", "t": "\t", '"': '"', "\\": "\\"}
+_WINDOWS_ENCODINGS = ["utf_8", "cp1252", "cp1250", "cp1251"]
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """From this offset on, the text came from that file, starting at that line."""
+
+    offset: int
+    file: Path
+    line: int
+
+
+@dataclass
+class Tree:
+    data: bytes
+    known_encoding: str | None
+    is_binary: bool
+    blocks: Records
+    values: Records
+    spans: list[Span]
+    problems: Problems
+
+    @property
+    def file(self) -> Path:
+        return self.spans[0].file
+
+    def require(self, name: str, kind: str) -> int:
+        """The top-level block without which this is not a file of that kind."""
+        found = self.children(ROOT, name)
+        if not len(found):
+            raise UnusableFile(self.file, f"is not {kind}: it has no {name} block")
+        return int(found[0])
+
+    def children(self, parent: int, name: str | None = None) -> Ints:
+        found = tokens.children_of(self.blocks, parent)
+        return found if name is None else found[self.names[found] == name_code(name)]
+
+    def descendants(self, parent: int, name: str) -> Ints:
+        return tokens.descendants_named(self.blocks, parent, name_code(name))
+
+    def child(self, parents: Ints, *path: str) -> Ints:
+        """For each parent, the last block at that path below it, or -1."""
+        for name in path:
+            parents = tokens.last_child_named(self.blocks, parents, name_code(name))
+        return parents
+
+    def numbers(self, blocks: Ints, count: int, first: int = 0, default: float = 0.0) -> Floats:
+        """A row of `count` numbers for each block."""
+        table = np.empty((len(blocks), count))
+        faulty = tokens.fill_numbers(self.blocks, self.values, blocks, first, default, table)
+        if faulty >= 0:
+            self.problems.warn(self.where(faulty), f"a value is not a number; using {default:g}")
+        return table
+
+    def integers(self, blocks: Ints, position: int = 0, default: int = 0) -> Ints:
+        return self.numbers(blocks, 1, position, float(default))[:, 0].astype(np.int64)
+
+    def counted_groups(self, blocks: Ints, size: int) -> tuple[Floats, Ints]:
+        """Lists such as `( n a b c a b c ... )`: all their groups as rows, and the number in each list."""
+        numbers, counts = tokens.joined_numbers(self.blocks, self.values, blocks, size)
+        return numbers.reshape(-1, size), counts
+
+    def hex_words(self, blocks: Ints, position: int = 0) -> Ints:
+        if self.is_binary:
+            return self.integers(blocks, position)
+        rows = tokens.value_rows(self.blocks, blocks, position)
+        return tokens.hex_words(np.frombuffer(self.data, np.uint8), self.values, rows)
+
+    def texts(self, blocks: Ints, position: int = 0) -> list[str]:
+        """The string at that position of each block; empty where there is none."""
+        if not len(self.values):
+            return [""] * len(blocks)
+        rows = tokens.value_rows(self.blocks, blocks, position)
+        starts = self.values["start"][rows]
+        return self._strings(starts, np.where(rows < 0, starts, self.values["stop"][rows]))
+
+    def words(self, block: int) -> list[str]:
+        """All of one block's own values, as written."""
+        _, end, row, value_end, _, _ = self.blocks[block].item()
+        rows: list[int] = []
+        if end > block + 1:
+            for _, _, first, after, _, _ in self.blocks[self.children(block)].tolist():
+                rows += range(row, first)
+                row = after
+        rows += range(row, value_end)
+        return [self._string(self.data[start:stop]) for _, start, stop in self.values[rows].tolist()]
+
+    def labels(self, blocks: Ints) -> list[str]:
+        """The label of each block that may have one; the name as written of any other."""
+        return self._strings(self.blocks["start"][blocks], self.blocks["stop"][blocks])
+
+    def lines(self, blocks: Ints) -> Ints:
+        """The line of each block, in the file that holds it."""
+        offsets = self.blocks["start"][blocks]
+        span_offsets, span_lines = np.array([(span.offset, span.line) for span in self.spans]).T
+        spans = span_offsets.searchsorted(offsets, side="right") - 1
+        ends_between = self._line_ends.searchsorted(offsets) - self._line_ends.searchsorted(span_offsets[spans])
+        return span_lines[spans] + ends_between
+
+    def where(self, block: int) -> Where:
+        if self.is_binary or block <= ROOT:
+            return Where(self.file)
+        offset = self.blocks["start"][block]
+        span = self.spans[bisect_right(self.spans, offset, key=lambda span: span.offset) - 1]
+        before_span, before_block = self._line_ends.searchsorted((span.offset, offset))
+        return Where(span.file, span.line + int(before_block - before_span))
+
+    @cached_property
+    def names(self) -> Ints:
+        return self.blocks["name"]
+
+    @cached_property
+    def encoding(self) -> str:
+        return self.known_encoding or guess_encoding(self.data)
+
+    @cached_property
+    def _line_ends(self) -> Ints:
+        return np.flatnonzero(np.frombuffer(self.data, np.uint8) == ord("\n"))
+
+    def _strings(self, starts: Ints, stops: Ints) -> list[str]:
+        raws = [self.data[start:stop] for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)]
+        distinct = {raw: self._string(raw) for raw in set(raws)}
+        return [distinct[raw] for raw in raws]
+
+    def _string(self, raw: bytes) -> str:
+        if self.is_binary:
+            return raw.decode(self.encoding, "replace")
+        # Nearly all strings are ASCII, and then the file's encoding need never be worked out.
+        text = raw.decode("ascii" if raw.isascii() else self.encoding, "replace")
+        if not text.startswith('"'):
+            return text.replace("\\\\", "\\")
+        text = "".join(_QUOTED.findall(text))
+        # In a quoted file name, "..\textures\new.ace" means folders and not a tab and a line end.
+        if "\\" in text and "\\\\" not in text and re.fullmatch(r"[^\r\n]*\w\.[A-Za-z]{1,3}", text):
+            return text
+        return _ESCAPE.sub(lambda match: _ESCAPED[match[1]], text)
+
+
+def guess_encoding(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(data, cp_isolation=_WINDOWS_ENCODINGS, threshold=1.0).best()
+    return best.encoding if best else "latin_1"

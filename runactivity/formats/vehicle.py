@@ -1,0 +1,42 @@
+"""Vehicle files: a .wag has a Wagon block, and an .eng an Engine block too."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from runactivity.formats.block_reader import read_block
+from runactivity.formats.engine import Engine
+from runactivity.formats.parse import parse
+from runactivity.formats.problems import Problems
+from runactivity.formats.tree import ROOT
+from runactivity.formats.wagon import VacuumBrake, Wagon
+from runactivity.formats.writer import declared_node, write_text
+
+
+@dataclass(frozen=True)
+class VehicleFile:
+    wagon: Wagon
+    engine: Engine | None = None
+    vacuum: VacuumBrake | None = None
+
+
+def read_vehicle(path: Path, problems: Problems) -> VehicleFile:
+    tree = parse(path, problems)
+    tree.require("Wagon", "a vehicle")
+    wagons = tree.children(ROOT, "Wagon").tolist()
+    # A Wagon block that lacks its closing bracket swallows the Engine block.
+    engines = tree.descendants(ROOT, "Engine").tolist()
+    wagon = read_block(Wagon, tree, wagons)
+    return VehicleFile(
+        wagon,
+        read_block(Engine, tree, engines) if engines else None,
+        read_block(VacuumBrake, tree, wagons) if "vacuum" in wagon.brake_system.lower() else None,
+    )
+
+
+def write_vehicle(path: Path, vehicle: VehicleFile) -> None:
+    blocks = [declared_node("Wagon", vehicle.wagon)]
+    if vehicle.vacuum:
+        blocks[0].items += declared_node("Wagon", vehicle.vacuum).items
+    if vehicle.engine:
+        blocks.append(declared_node("Engine", vehicle.engine))
+    write_text(path, "D0", *blocks)

@@ -1,0 +1,117 @@
+"""The Wagon block that every .wag and .eng file has: body, resistance, couplers and brakes."""
+
+from typing import Annotated
+
+from pydantic import Field, NonNegativeFloat, PositiveFloat
+
+from runactivity.formats.declared import At, Block, Key
+from runactivity.formats.units import (
+    CUBIC_FEET,
+    FORCE,
+    INCH,
+    LENGTH,
+    LINEAR_DRAG,
+    MASS,
+    NUMBER,
+    PRESSURE,
+    PRESSURE_RATE,
+    PSI,
+    QUADRATIC_DRAG,
+    SPEED,
+    STIFFNESS,
+    TIME,
+)
+
+Size = Annotated[float, Field(gt=0, le=500)]
+Mass = Annotated[float, Field(ge=1, le=1e8)]
+
+
+class Coupling(Block):
+    stiffness: Annotated[tuple[float, float], Key("Spring/Stiffness"), STIFFNESS] = (1e7, 2e7)
+    breaking_n: Annotated[tuple[float, float], Key("Spring/Break"), FORCE] = (1e10, 1e10)
+    rest_m: Annotated[tuple[float, float], Key("Spring/r0"), LENGTH] = (0.0, 0.0)
+    rigid: Annotated[bool, Key("CouplingHasRigidConnection")] = False
+
+
+class FreightAnimation(Block):
+    static_weight_kg: Annotated[NonNegativeFloat, Key("FreightWeight"), MASS] = 0.0
+    full_weight_kg: Annotated[NonNegativeFloat, Key("FreightWeightWhenFull"), MASS] = 0.0
+    full_at_start: Annotated[bool, Key("FullAtStart")] = False
+
+    @property
+    def weight_kg(self) -> float:
+        return self.static_weight_kg + self.full_weight_kg * self.full_at_start
+
+
+class Freight(Block):
+    empty_mass_kg: Annotated[Mass | None, Key("WagonEmptyWeight"), MASS] = None
+    loads: Annotated[list[FreightAnimation], Key("FreightAnimStatic|FreightAnimContinuous")] = []
+
+
+class Wagon(Block):
+    name: Annotated[str, At(0)] = ""
+    type: Annotated[str, Key("Type")] = "Freight"
+    shape: Annotated[str, Key("WagonShape")] = ""
+    size_m: Annotated[tuple[Size, Size, Size], Key("Size"), LENGTH] = (2.5, 4.0, 40.0)
+    mass_kg: Annotated[Mass, Key("Mass"), MASS] = 10_000.0
+    centre_of_gravity_m: Annotated[tuple[float, float, float], Key("CentreOfGravity"), LENGTH] = (0.0, 1.8, 0.0)
+    wheel_radius_m: Annotated[Size, Key("WheelRadius"), LENGTH] = 18 * INCH
+    gauge_m: Annotated[tuple[float, float], Key("ORTSTrackGauge"), LENGTH] = (0.0, 0.0)
+    wheelbase_m: Annotated[tuple[float, float], Key("ORTSRigidWheelBase"), LENGTH] = (0.0, 0.0)
+    passenger_capacity: Annotated[float | None, Key("PassengerCapacity")] = None
+    passenger_eye_m: Annotated[tuple[float, float, float] | None, Key("Inside/PassengerCabinHeadPos")] = None
+    freight: Annotated[Freight | None, Key("ORTSFreightAnims")] = None
+    couplings: Annotated[list[Coupling], Key("Coupling")] = []
+
+    davis_a: Annotated[NonNegativeFloat, Key("ORTSDavis_A"), FORCE] = 0.0
+    davis_b: Annotated[NonNegativeFloat, Key("ORTSDavis_B"), LINEAR_DRAG] = 0.0
+    davis_c: Annotated[NonNegativeFloat, Key("ORTSDavis_C"), QUADRATIC_DRAG] = 0.0
+    friction: Annotated[
+        tuple[float, float, float, float, float] | None,
+        Key("Friction"),
+        *(LINEAR_DRAG, NUMBER, SPEED, LINEAR_DRAG, NUMBER),
+    ] = None
+    bearing_type: Annotated[str, Key("ORTSBearingType")] = "Friction"
+    standstill_friction_n: Annotated[NonNegativeFloat, Key("ORTSStandstillFriction"), FORCE] = 0.0
+    merge_speed_mps: Annotated[NonNegativeFloat, Key("ORTSMergeSpeed"), SPEED] = 0.0
+    trailing_drag_factor: Annotated[NonNegativeFloat, Key("ORTSTrailLocomotiveResistanceFactor")] = 0.2083
+
+    driven_mass_kg: Annotated[Mass | None, Key("ORTSDriveWheelWeight"), MASS] = None
+    slipping_grip: Annotated[float, Key("Adheasion"), Field(gt=0, le=1)] = 0.27
+    adhesion_curve: Annotated[
+        tuple[PositiveFloat, PositiveFloat, NonNegativeFloat, PositiveFloat],
+        Key("ORTSAdhesion/ORTSCurtius_Kniffler"),
+    ] = (7.5, 44.0, 0.161, 0.7)
+    anti_slip: Annotated[bool, Key("AntiSlip")] = False
+    pantograph_delay_s: Annotated[NonNegativeFloat, Key("ORTSPantographs/Pantograph/Delay"), TIME] = 0.0
+
+    brake_system: Annotated[str, Key("BrakeSystemType")] = ""
+    brake_equipment: Annotated[str, Key("BrakeEquipmentType")] = ""
+    max_brake_force_n: Annotated[NonNegativeFloat, Key("MaxBrakeForce"), FORCE] = 89_000.0
+    max_handbrake_force_n: Annotated[NonNegativeFloat, Key("MaxHandbrakeForce"), FORCE] = 0.0
+    shoe_friction: Annotated[tuple[float, ...], Key("ORTSBrakeShoeFriction")] = ()
+    full_cylinder_pa: Annotated[PositiveFloat, Key("BrakeCylinderPressureForMaxBrakeBrakeForce"), PRESSURE] = (
+        64 * PSI
+    )
+    triple_valve_ratio: Annotated[PositiveFloat, Key("TripleValveRatio")] = 2.5
+    application_rate: Annotated[PositiveFloat, Key("MaxApplicationRate"), PRESSURE_RATE] = 0.9 * PSI
+    release_rate: Annotated[PositiveFloat, Key("MaxReleaseRate"), PRESSURE_RATE] = 1.86 * PSI
+    auxiliary_charging_rate: Annotated[PositiveFloat, Key("MaxAuxilaryChargingRate"), PRESSURE_RATE] = 1.684 * PSI
+    emergency_charging_rate: Annotated[NonNegativeFloat, Key("EmergencyResChargingRate"), PRESSURE_RATE] = (
+        1.684 * PSI
+    )
+    emergency_reservoir_m3: Annotated[PositiveFloat, Key("EmergencyResCapacity"), CUBIC_FEET] = 0.07
+    emergency_volume_ratio: Annotated[PositiveFloat, Key("EmergencyResVolumeMultiplier")] = 1.4
+    pipe_volume_m3: Annotated[PositiveFloat | None, Key("BrakePipeVolume"), CUBIC_FEET] = None
+
+
+class VacuumBrake(Block):
+    """The same keys mean inches of mercury on a vacuum-braked vehicle."""
+
+    full_cylinder_pa: Annotated[
+        PositiveFloat, Key("BrakeCylinderPressureForMaxBrakeBrakeForce"), PRESSURE.bare_in("inhg")
+    ] = 21 * PRESSURE.factors["inhg"]
+    application_rate: Annotated[PositiveFloat, Key("MaxApplicationRate"), PRESSURE_RATE.bare_in("inhg/s")] = 2.5 * PSI
+    release_rate: Annotated[PositiveFloat, Key("MaxReleaseRate"), PRESSURE_RATE.bare_in("inhg/s")] = 2.5 * PSI
+    cylinder_count: Annotated[int, Key("ORTSNumberBrakeCylinders"), Field(ge=1, le=16)] = 2
+    cylinder_bore_m: Annotated[Size, Key("ORTSBrakeCylinderSize"), LENGTH] = 18 * INCH

@@ -1,0 +1,107 @@
+"""World files (.w): the objects that stand on one tile."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from runactivity.formats.coordinates import axes_from_quaternions
+from runactivity.formats.parse import parse
+from runactivity.formats.problems import Problems, Where
+from runactivity.formats.tokens import name_code
+from runactivity.formats.tree import Tree
+from runactivity.jit import Floats, Ints, Records, record
+
+KINDS = (
+    *("Static", "CollideObject", "Gantry", "TrackObj", "Dyntrack", "Signal", "Speedpost", "Platform"),
+    *("Siding", "Forest", "Transfer", "LevelCr", "CarSpawner", "Pickup", "Hazard", "Telepole"),
+)
+GLOBAL_SHAPE = 0x200000
+_KIND_CODES = np.array([name_code(kind) for kind in KINDS])
+_INVISIBLE_CROSSING = 1
+
+OBJECT = record(
+    kind=np.int64,  # An index into KINDS.
+    uid=np.int64,
+    flags=np.int64,
+    invisible=bool,
+    placement=(np.float64, (4, 3)),  # Its right, up and forward axes, then its position in the tile.
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Forest:
+    row: int
+    texture: str
+    population: int
+    area_m: tuple[float, float]
+    tree_size_m: tuple[float, float]
+    scale_range: tuple[float, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Transfer:
+    row: int
+    size_m: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class WorldFile:
+    objects: Records
+    file_names: list[str]
+    forests: list[Forest]
+    transfers: list[Transfer]
+    tree: Tree
+    blocks: Ints
+
+    def of_kind(self, *kinds: str) -> Ints:
+        return np.flatnonzero(np.isin(self.objects["kind"], [KINDS.index(kind) for kind in kinds]))
+
+    def where(self, row: int) -> Where:
+        return self.tree.where(self.blocks[row])
+
+
+def read_world(path: Path, problems: Problems) -> WorldFile:
+    tree = parse(path, problems)
+    blocks = tree.children(tree.require("Tr_Worldfile", "a world file"))
+    rows, kinds = np.nonzero(tree.names[blocks, None] == _KIND_CODES)
+    blocks = blocks[rows]
+    objects = np.zeros(len(blocks), OBJECT)
+    objects["kind"] = kinds
+    objects["uid"] = tree.integers(tree.child(blocks, "UiD"))
+    objects["flags"] = tree.hex_words(tree.child(blocks, "StaticFlags"))
+    objects["invisible"] = tree.hex_words(tree.child(blocks, "LevelCrData")) & _INVISIBLE_CROSSING
+    objects["placement"][:, :3] = _axes(tree, blocks)
+    objects["placement"][:, 3] = tree.numbers(tree.child(blocks, "Position"), 3)
+    return WorldFile(
+        objects,
+        tree.texts(tree.child(blocks, "FileName")),
+        _forests(tree, blocks, np.flatnonzero(kinds == KINDS.index("Forest"))),
+        _transfers(tree, blocks, np.flatnonzero(kinds == KINDS.index("Transfer"))),
+        tree,
+        blocks,
+    )
+
+
+def _axes(tree: Tree, blocks: Ints) -> Floats:
+    axes = axes_from_quaternions(tree.numbers(tree.child(blocks, "QDirection"), 4))
+    matrices = tree.child(blocks, "Matrix3x3")
+    axes[matrices >= 0] = tree.numbers(matrices[matrices >= 0], 9).reshape(-1, 3, 3)
+    return axes
+
+
+def _forests(tree: Tree, blocks: Ints, rows: Ints) -> list[Forest]:
+    if not len(rows):
+        return []
+    pairs = (
+        map(tuple, tree.numbers(tree.child(blocks[rows], key), 2, default=1.0).tolist())
+        for key in ("Area", "TreeSize", "ScaleRange")
+    )
+    textures = tree.texts(tree.child(blocks[rows], "TreeTexture"))
+    populations = tree.integers(tree.child(blocks[rows], "Population")).tolist()
+    return list(map(Forest, rows.tolist(), textures, populations, *pairs))
+
+
+def _transfers(tree: Tree, blocks: Ints, rows: Ints) -> list[Transfer]:
+    widths, heights = (tree.numbers(tree.child(blocks[rows], key), 1)[:, 0].tolist() for key in ("Width", "Height"))
+    return list(map(Transfer, rows.tolist(), zip(widths, heights, strict=True)))

@@ -1,0 +1,140 @@
+"""Blocks to text or binary files."""
+
+import codecs
+import re
+import struct
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from runactivity.formats.binary_layouts import LAYOUTS
+from runactivity.formats.container import wrap_body
+from runactivity.formats.declared import At, Block, Declaration, Inline, Key, Keyword, declarations
+
+_BARE_WORD = re.compile(r"[A-Za-z][\w.-]*", re.ASCII)
+_RESERVED = ("comment", "skip", "include", "matrix", "prim_state", "anim_node")
+
+
+class HexWord(int):
+    pass
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Bulk data for a text file: `pattern` is filled in from each row of `table`."""
+
+    pattern: str
+    table: NDArray[Any]
+
+
+class Node:
+    """A block to be written. Its items are numbers, strings, Nodes and Rows."""
+
+    def __init__(self, name: str, *items: Any, label: str = "") -> None:
+        self.name, self.items, self.label = name, list(items), label
+
+
+def counted(name: str, items: list[Any]) -> Node:
+    return Node(name, len(items), *items)
+
+
+def write_text(path: Path, code: str, *items: Any) -> None:
+    """`code` is the two characters that follow JINX0 in the header."""
+    text = f"SIMISA@@@@@@@@@@JINX0{code}t______\n" + "".join(_text(item, "\n") for item in items) + "\n"
+    _save(path, codecs.BOM_UTF16_LE + text.replace("\n", "\r\n").encode("utf-16-le"))
+
+
+def write_binary(path: Path, code: str, root: Node, compress: bool = False) -> None:
+    _save(path, wrap_body(f"JINX0{code}b______\r\n".encode() + _binary(root), compress))
+
+
+def _save(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)
+
+
+def _text(item: Any, new_line: str) -> str:
+    if isinstance(item, Node):
+        inner = "".join(_text(child, new_line + "\t") for child in item.items)
+        title = f"{item.name} {item.label}".rstrip()
+        return f"{new_line}{title} ({inner}{new_line if chr(10) in inner else ' '})"
+    if isinstance(item, Rows):
+        return (new_line + item.pattern) * len(item.table) % tuple(item.table.ravel().tolist())
+    if isinstance(item, str):
+        if _BARE_WORD.fullmatch(item) and item.lower() not in _RESERVED:
+            return f" {item}"
+        escaped = item.replace("\\", "\\\\").replace('"', '\\"').replace("\n", '\\n"+"')
+        return f' "{escaped}"'
+    if isinstance(item, HexWord):
+        return f" {item:08x}"
+    return f" {item:.10g}" if isinstance(item, float | np.floating) else f" {int(item)}"
+
+
+def _binary(node: Node) -> bytes:
+    table, token, layout = LAYOUTS[node.name.lower()]
+    layout = layout.replace("*", layout[-2:-1] * len(node.items))
+    payload = bytes([len(node.label)]) + node.label.encode("utf-16-le")
+    for code, item in zip(layout, node.items, strict=False):
+        if code == "B":
+            payload += _binary(item)
+        elif code == "s":
+            characters = item.encode("utf-16-le")
+            payload += struct.pack("<H", len(characters) // 2) + characters
+        else:
+            payload += struct.pack("<" + code.replace("u", "I"), item if code == "f" else int(item))
+    return struct.pack("<HHI", token, table, len(payload)) + payload
+
+
+def declared_node(name: str, block: Block, prefix: str = "") -> Node:
+    """A declared block with the fields that were given when it was made."""
+    node = Node(name)
+    for declared in declarations(type(block)):
+        value, source = getattr(block, declared.field), declared.source
+        if isinstance(source, Keyword):
+            node.name = value.capitalize()
+        elif isinstance(source, At):
+            node.items += _values(declared, value)
+        elif declared.field not in block.model_fields_set or value is None:
+            continue
+        elif isinstance(source, Inline):
+            node.items += declared_node(name, value, source.prefix).items
+        else:
+            _add_key(node, prefix, source, declared, value)
+    return node
+
+
+def _add_key(node: Node, prefix: str, key: Key, declared: Declaration, value: Any) -> None:
+    *folders, name = (step.split("|")[0] for step in (prefix + key.path).split("/"))
+    for folder in folders:
+        node = _child(node, folder)
+    if key.run:
+        node.items += [item for record in value for item in declared_node(name, record).items]
+    elif declared.kind is list:
+        if key.counted:
+            node.items.append(len(value))
+        node.items += [declared_node(name, item) for item in value]
+    elif isinstance(value, Block):
+        node.items.append(declared_node(name, value))
+    elif value is not False or key.explicit:
+        _child(node, name).items += _values(declared, value)
+
+
+def _child(node: Node, name: str) -> Node:
+    for item in node.items:
+        if isinstance(item, Node) and item.name == name:
+            return item
+    node.items.append(Node(name))
+    return node.items[-1]
+
+
+def _values(declared: Declaration, value: Any) -> list[Any]:
+    if declared.is_hex:
+        return [HexWord(value)]
+    values = value if isinstance(value, tuple) else (value,)
+    return [
+        item / declared.quantity(position).bare if isinstance(item, float) else item
+        for position, item in enumerate(values)
+    ]

@@ -1,0 +1,40 @@
+"""How kernels are compiled and cached, and the array types that they work on."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from runactivity.fingerprint import source_fingerprint
+from runactivity.folders import cache_folder
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.int64]
+Bytes: TypeAlias = NDArray[np.uint8]
+Records: TypeAlias = NDArray[Any]
+Record: TypeAlias = Any
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It runs without the global lock and checks no bounds."""
+    # numba only watches the function's own file. The folder's name covers what that file imports.
+    numba.config.CACHE_DIR = str(cache_folder() / "kernels" / source_fingerprint(function.__module__))
+    return numba.njit(nogil=True, cache=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+
+
+def subkernel(function: Function) -> Function:
+    """Compile a function that only kernels call, and that allocates nothing.
+
+    It needs no Python wrapper and no reference counting, which halves its compile and call time.
+    """
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+    return numba.njit(error_model="numpy", **options)(function)
+
+
+def record(**fields: Any) -> np.dtype[Any]:
+    """A row type whose fields read as attributes, inside a kernel or out."""
+    return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))

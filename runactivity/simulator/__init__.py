@@ -1,0 +1,1 @@
+"""The railway: commands in, snapshots out, on a fixed tick."""

@@ -1,0 +1,1 @@
+"""What the player is asked to do, and how it went."""

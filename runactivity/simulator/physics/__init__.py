@@ -1,0 +1,1 @@
+"""Forces and air, in kernels over arrays of vehicles."""

@@ -1,0 +1,1 @@
+"""The track graph, positions on it and paths through it."""

@@ -1,0 +1,1 @@
+"""Trains on their journeys, and the computer driver."""

@@ -1,0 +1,1 @@
+"""The render, loader and updater threads."""

@@ -1,0 +1,1 @@
+"""Tiles of terrain, shapes and track, merged for drawing."""

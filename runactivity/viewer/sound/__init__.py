@@ -1,0 +1,1 @@
+"""The OpenAL engine and what it plays."""
