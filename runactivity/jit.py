@@ -37,4 +37,4 @@ def subkernel(function: Function) -> Function:
 
 def record(**fields: Any) -> np.dtype[Any]:
     """A row type whose fields read as attributes, inside a kernel or out."""
-    return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
+    return np.dtype((np.record, list(fields.items())), align=True)

@@ -113,5 +113,3 @@ class VacuumBrake(Block):
     ] = 21 * PRESSURE.factors["inhg"]
     application_rate: Annotated[PositiveFloat, Key("MaxApplicationRate"), PRESSURE_RATE.bare_in("inhg/s")] = 2.5 * PSI
     release_rate: Annotated[PositiveFloat, Key("MaxReleaseRate"), PRESSURE_RATE.bare_in("inhg/s")] = 2.5 * PSI
-    cylinder_count: Annotated[int, Key("ORTSNumberBrakeCylinders"), Field(ge=1, le=16)] = 2
-    cylinder_bore_m: Annotated[Size, Key("ORTSBrakeCylinderSize"), LENGTH] = 18 * INCH

@@ -1,0 +1,19 @@
+"""Everything that the built-in install holds, as a list of steps so that progress can be shown."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from assets import permanent_way
+from assets.trains.fleet import fleet_steps
+from runactivity.formats.texture import write_ace
+
+
+def build_steps(install: Path) -> list[Callable[[], None]]:
+    textures = install / "GLOBAL/TEXTURES"
+    return [
+        *fleet_steps(install),
+        lambda: write_ace(textures / permanent_way.BALLAST, permanent_way.ballast_texture()),
+        lambda: write_ace(textures / "Snow" / permanent_way.BALLAST, permanent_way.ballast_texture(snow=True)),
+        lambda: write_ace(textures / permanent_way.RAIL, permanent_way.rail_texture()),
+        lambda: write_ace(textures / permanent_way.ROAD, permanent_way.road_texture()),
+    ]

@@ -1,0 +1,1 @@
+"""The built-in vehicles: their figures, models and liveries."""

@@ -1,0 +1,91 @@
+"""A smooth body shell with shaped ends, and the painted skin that it wears."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from assets.mesh import GLOSSY, Mesh, Paint, colour, sheet_normals
+from assets.painting import Canvas, Panel, noise, rgb, texture_of
+from runactivity.formats.texture import Texture
+from runactivity.jit import Floats
+
+SKIN_SIDE = 1024
+SKIN_BOTTOM_M, SKIN_TOP_M, SKIN_HALF_WIDTH_M = 0.5, 4.2, 1.55
+# The side is cut in two, to give it twice the pixels.
+_REAR_SIDE, _FRONT_SIDE = (0.0, 0.0, 1.0, 0.3125), (0.0, 0.3125, 1.0, 0.625)
+_FRONT_END, _REAR_END = (0.0, 0.625, 0.375, 1.0), (0.375, 0.625, 0.75, 1.0)
+_OVERLAP_M = 0.2
+_CORNER_ANGLES = np.radians([0, 4, 12, 25, 45, 62, 76, 85, 89, 90])
+_END_FROM = 3  # The corner's first rings still show the side's paint.
+
+
+@dataclass(frozen=True)
+class End:
+    """How far the end stands out at each height, and how square it is in plan (2 is an ellipse)."""
+
+    heights_m: tuple[float, ...]
+    depths_m: tuple[float, ...]
+    squareness: float
+    paint: Callable[[Panel, bool], None]
+
+
+@dataclass(frozen=True)
+class Shell:
+    length_m: float
+    outline: tuple[tuple[float, float], ...]  # (Half width, height), from the skirt up to the roof's middle.
+    front: End
+    rear: End
+    paint_side: Callable[[Panel, bool], None]  # Its second argument says that it is night.
+
+
+def add_shell(mesh: Mesh, shell: Shell, image: str) -> None:
+    half_m = shell.length_m / 2
+    widths, heights = np.array(shell.outline).T
+    steps = np.linspace(0, len(widths) - 1, 2 * len(widths) - 1)
+    widths, heights = (np.interp(steps, np.arange(len(values)), values) for values in (widths, heights))
+    up = ((heights - SKIN_BOTTOM_M) / (SKIN_TOP_M - SKIN_BOTTOM_M))[:, None]
+    for way, end, side_box, end_box in ((1, shell.front, _FRONT_SIDE, _FRONT_END), (-1, shell.rear, _REAR_SIDE, _REAR_END)):
+        points = _quarter(widths, heights, half_m, end) * np.array([1, 1, way])
+        along = (points[..., 2] + (_OVERLAP_M if way > 0 else half_m)) / (half_m + _OVERLAP_M)
+        for side in (1, -1):
+            grid = points * np.array([side, 1, 1])
+            normals = sheet_normals(grid) * side * way
+            normals[-1] = 0, 1, 0
+            across = 0.5 - way * grid[..., 0] / (2 * SKIN_HALF_WIDTH_M)
+            for box, shares, rings in ((side_box, along, slice(_END_FROM + 3)), (end_box, across, slice(_END_FROM + 2, None))):
+                paint = Paint(image, box, lighting=GLOSSY)
+                order = np.arange(grid.shape[1])[rings][:: side * way]
+                mesh.sheet(grid[:, order], paint.uvs(shares, up)[:, order], paint, normals[:, order])
+        floor = points[0, [0, *range(2, points.shape[1])]]
+        mesh.face(np.concatenate([floor, floor[-2::-1] * np.array([-1, 1, 1])]), colour(0x1A1A1A), both_sides=True)
+
+
+def _quarter(widths: Floats, heights: Floats, half_m: float, end: End) -> Floats:
+    """Rows go up the outline. Columns go from the middle, along the side, and round to the end's centre."""
+    depths = np.interp(heights, end.heights_m, end.depths_m)[:, None]
+    shoulder_m = half_m - max(end.depths_m)
+    narrowing = np.abs(np.cos(_CORNER_ANGLES)).round(9) ** (2 / end.squareness)
+    reach = np.sin(_CORNER_ANGLES) ** (2 / end.squareness)
+    x = widths[:, None] * np.append([1, 1], narrowing)
+    z = np.hstack([np.tile([0.0, shoulder_m - 0.05], (len(widths), 1)), shoulder_m + depths * reach])
+    return np.stack(np.broadcast_arrays(x, heights[:, None], z), axis=-1)
+
+
+def paint_skin(shell: Shell, night: bool, seed: int) -> Texture:
+    canvas, half_m = Canvas(SKIN_SIDE), shell.length_m / 2
+    for box, left, right, paint in (
+        (_REAR_SIDE, -half_m, _OVERLAP_M, shell.paint_side),
+        (_FRONT_SIDE, -_OVERLAP_M, half_m, shell.paint_side),
+        (_FRONT_END, -SKIN_HALF_WIDTH_M, SKIN_HALF_WIDTH_M, shell.front.paint),
+        (_REAR_END, -SKIN_HALF_WIDTH_M, SKIN_HALF_WIDTH_M, shell.rear.paint),
+    ):
+        with Panel(canvas, box, left, right, SKIN_BOTTOM_M, SKIN_TOP_M) as panel:
+            paint(panel, night)
+    pixels = canvas.pixels()[..., :3]
+    # Brake dust low down, and faint streaks where rain runs.
+    rows = (np.arange(SKIN_SIDE) + 0.5) / SKIN_SIDE
+    down = np.where(rows < 0.625, rows % 0.3125 / 0.3125, (rows - 0.625) / 0.375)[:, None]
+    streaks = np.tile(noise(SKIN_SIDE // 2, 3, seed, stretch=25), (2, 2))
+    dust = (0.4 * down**6 + 0.02 + 0.012 * streaks).clip(0, 1)[..., None].astype(np.float32)
+    return texture_of(pixels + (rgb(0x4A4036) - pixels) * dust)

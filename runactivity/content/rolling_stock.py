@@ -1,0 +1,81 @@
+"""Turns consists into vehicles, with built-in ones in place of any that are missing."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from runactivity.content.built_in import built_in_install
+from runactivity.content.installs import find_file, override_of
+from runactivity.content.stand_ins import stand_ins_for
+from runactivity.formats.consist import Consist, ConsistEntry
+from runactivity.formats.filenames import files_in
+from runactivity.formats.problems import Problems, UnusableFile
+from runactivity.formats.vehicle import VehicleFile, read_vehicle
+
+MAX_VEHICLES = 5000
+
+
+@dataclass(frozen=True, eq=False)
+class VehicleType:
+    path: Path  # Shapes, cabs and sounds are found from its folder.
+    file: VehicleFile
+
+
+@dataclass(frozen=True, slots=True)
+class Vehicle:
+    type: VehicleType
+    flipped: bool = False
+    stands_in_for: str = ""
+
+
+class RollingStock:
+    """Reads each vehicle file once."""
+
+    def __init__(self, installs: Iterable[Path], electrified: bool, problems: Problems) -> None:
+        self._installs = tuple(installs)
+        self._electrified = electrified
+        self._problems = problems
+        self._types: dict[str, VehicleType | None] = {}
+
+    def vehicles_of(self, consist: Consist) -> list[Vehicle]:
+        entries = consist.vehicles
+        if len(entries) > MAX_VEHICLES:
+            raise UnusableFile(consist.where, f"the consist has more than the limit of {MAX_VEHICLES} vehicles")
+        types = [self._type_of(entry) for entry in entries]
+        if all(types):
+            return [Vehicle(kind, entry.flipped) for kind, entry in zip(types, entries, strict=True) if kind]
+        files = [kind and kind.file for kind in types]
+        choices = stand_ins_for(entries, files, consist.top_speed_mps, self._electrified)
+        vehicles = []
+        for entry, kind, (name, flipped) in zip(entries, types, choices, strict=True):
+            if kind is None:
+                self._problems.warn(entry.where, f"{entry.file_name} is missing; using the built-in {name}")
+                vehicles.append(Vehicle(self.built_in(name), flipped, entry.file_name))
+            else:
+                vehicles.append(Vehicle(kind, entry.flipped))
+        return vehicles
+
+    def built_in(self, name: str) -> VehicleType:
+        if not (kind := self._types.get(name)):
+            folder = built_in_install() / "TRAINS/TRAINSET/Highball"
+            path = next(path for path in files_in(folder) if path.name in (f"{name}.eng", f"{name}.wag"))
+            kind = self._types[name] = read_vehicle_type(path, self._problems)
+        return kind
+
+    def _type_of(self, entry: ConsistEntry) -> VehicleType | None:
+        key = entry.file_name.lower()
+        if key not in self._types:
+            self._types[key] = None
+            name = f"TRAINS/TRAINSET/{entry.file_name}"
+            if path := find_file(self._installs, name) or find_file([built_in_install()], name):
+                try:
+                    self._types[key] = read_vehicle_type(path, self._problems)
+                except UnusableFile as error:
+                    self._problems.add(error.problem)
+        return self._types[key]
+
+
+def read_vehicle_type(path: Path, problems: Problems) -> VehicleType:
+    if path.parent.name.lower() == "openrails":
+        return VehicleType(path.parent.parent / path.name, read_vehicle(path, problems))
+    return VehicleType(path, read_vehicle(override_of(path), problems))

@@ -1,0 +1,120 @@
+"""The computer driver. It works the same levers, through the same physics, as a person does."""
+
+import math
+
+from runactivity.jit import Record, Records, subkernel
+from runactivity.simulator.physics.records import STEAM, THROUGH_PIPE, TICK_S
+from runactivity.simulator.physics.tables import clamp
+
+THINK_TICKS = 5
+THINK_S = THINK_TICKS * TICK_S
+UNDER_LIMIT_MPS = 0.35
+MAX_ACCELERATION_MPS2 = 1.1
+HOLDING_SHARE = 0.6
+STOP_WINDOW_M = 1.5
+COAST_ABOVE, KEEP_BRAKING_ABOVE = 0.75, 0.4  # Shares of the planned deceleration.
+
+
+@subkernel
+def follow_limits(train: Record, limits: Records, front_m: float) -> None:
+    while train.limit_row + 1 < len(limits) and limits[train.limit_row + 1].from_m <= front_m:
+        train.limit_row += 1
+    while train.limit_row > 0 and limits[train.limit_row].from_m > front_m:
+        train.limit_row -= 1
+    train.limit_mps = limits[train.limit_row].speed_mps
+
+
+@subkernel
+def drive(
+    train: Record, spec: Record, specs: Records, bodies: Records, engine_specs: Records, engines: Records, limits: Records, front_m: float
+) -> None:
+    speed = train.speed_mps * train.direction
+    if train.stop_m - front_m < STOP_WINDOW_M * (speed < 0.3) or speed < -0.5:
+        train.controls.throttle = 0.0
+        _set_brake(train, spec, specs, bodies, max(HOLDING_SHARE, train.brake_share) if speed < 0.5 else 1.0)
+        return
+    wanted_mps2 = _wanted_acceleration(train, spec, limits, front_m, speed)
+    force_n = spec.mass_kg * wanted_mps2 + train.resistance_n - train.gravity_n * train.direction
+    if wanted_mps2 == 0.0 and train.brake_share == 0.0 and speed > 2.0:
+        force_n = min(force_n, 0.0)
+
+    share = clamp(-force_n / max(spec.brake_n, 1.0), 0.0, 1.0)
+    if not spec.graduated and 0.4 * train.brake_share < share < train.brake_share:
+        share = train.brake_share  # A triple valve can only hold or let go altogether.
+    elif not spec.graduated and share < train.brake_share:
+        share = 0.0
+    _set_brake(train, spec, specs, bodies, share if share > 0.04 else 0.0)
+    _set_power(train, spec, engine_specs, engines, force_n, speed)
+
+
+@subkernel
+def _wanted_acceleration(train: Record, spec: Record, limits: Records, front_m: float, speed: float) -> float:
+    """Exactly 0 means coast."""
+    planned = train.planned_mps2
+    # Until the brakes have come on, the train runs on at its present speed.
+    braked = min(train.brake_n / (spec.mass_kg * planned), 1.0) if train.brake_share > 0.0 else 0.0
+    from_m = front_m + speed * spec.brake_lag_s * (1.0 - 0.9 * braked)
+    needed = speed * speed / (2.0 * max(train.stop_m - from_m, 0.05))
+    horizon_m = from_m + speed * speed / (2.0 * KEEP_BRAKING_ABOVE * planned)
+    for row in range(train.limit_row + 1, len(limits)):
+        if limits[row].from_m > horizon_m:
+            break
+        target = max(limits[row].speed_mps - UNDER_LIMIT_MPS, 0.5)
+        needed = max(needed, (speed * speed - target * target) / (2.0 * max(limits[row].from_m - from_m, speed + 0.05)))
+
+    spare = max(train.limit_mps - UNDER_LIMIT_MPS, 0.5) - speed
+    slow_to_release = train.brake_share > 0.0 and spare > 0.0 and not spec.graduated
+    cruising = min(spare / (12.0 if slow_to_release else 3.0), MAX_ACCELERATION_MPS2)
+    if speed > 0.0 and needed > planned * (KEEP_BRAKING_ABOVE if train.brake_share > 0.0 else 1.0):
+        return min(-needed, cruising)
+    if needed > planned * COAST_ABOVE:
+        return min(0.0, cruising)
+    return min(cruising, 0.15 + 0.02 * (train.stop_m - front_m))
+
+
+@subkernel
+def _set_brake(train: Record, spec: Record, specs: Records, bodies: Records, share: float) -> None:
+    demand, before = train.pipe_demand, train.brake_share
+    train.brake_share = share
+    train.valve_isolated = train.valve_emergency = False
+    train.wire_demand = share
+    target_pa = spec.system_pa
+    if spec.vacuum:
+        target_pa *= 1.0 - share
+    elif share > 0.0 and not spec.electro_pneumatic_throughout:
+        # A reduction counts from what the reservoirs hold, which after a recent stop is not yet full.
+        total_pa, braked = 0.0, 0
+        for i in range(len(bodies)):
+            if specs[i].brake_kind != THROUGH_PIPE:
+                held_pa = bodies[i].auxiliary_pa + bodies[i].automatic_pa / specs[i].ratio
+                charged_pa = bodies[i].control_pa if spec.graduated else min(held_pa, spec.system_pa)
+                total_pa += charged_pa - share * specs[i].full_pa / specs[i].ratio
+                braked += 1
+        target_pa = max(total_pa / max(braked, 1), 0.0)
+        if not spec.graduated and before > 0.0:
+            target_pa = demand.fall_to_pa if share == before else min(target_pa, demand.fall_to_pa)
+    demand.rise_to_pa = demand.fall_to_pa = target_pa
+    demand.rise_rate, demand.fall_rate = spec.release_rate, spec.application_rate
+
+
+@subkernel
+def _set_power(train: Record, spec: Record, specs: Records, engines: Records, force_n: float, speed: float) -> None:
+    controls = train.controls
+    way = train.direction * spec.facing
+    controls.reverser = way
+    slipping = False
+    for e in range(len(engines)):
+        slipping |= engines[e].slipping and not specs[e].anti_slip
+        if specs[e].kind == STEAM:
+            # Full gear to start, then no more cut-off than the boiler can keep up with.
+            appetite_kg_s = specs[e].swept_m3_per_m * max(speed, 0.1) * specs[e].boiler_pa * 3.4e-6
+            health = (engines[e].boiler_pa / specs[e].boiler_pa) ** 2
+            controls.reverser = way * clamp(health * specs[e].max_steam_kg_s / appetite_kg_s - 0.045, 0.15, 0.75)
+    if force_n <= 0.0 or train.brake_share > 0.0:
+        controls.throttle = controls.sander = 0.0
+    elif slipping:
+        controls.throttle, controls.sander = max(controls.throttle - 0.5 * THINK_S, 0.0), 1.0
+    else:
+        most_n = max(min(spec.max_force_n, spec.max_power_w / math.hypot(speed, 0.1)), 1.0)
+        wanted = controls.throttle + (force_n - train.tractive_n * way) / most_n * 1.5 * THINK_S
+        controls.throttle = clamp(wanted, 0.0, min(controls.throttle + 0.25 * THINK_S, 1.0))

@@ -1,0 +1,66 @@
+"""All that changes about a train."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from runactivity.jit import Records
+from runactivity.simulator.physics.records import BODY, DIESEL, ENGINE, LAPPED, RUNNING, STEAM, THROUGH_PIPE, TRAIN
+from runactivity.simulator.physics.steam import NORMAL_WATER, WATER_KG_M3
+from runactivity.simulator.physics.train_spec import TrainSpec
+
+
+@dataclass(frozen=True)
+class Supplies:
+    """Shares of each engine's capacity."""
+
+    diesel: float = 1.0
+    coal: float = 1.0
+    water: float = 1.0
+
+
+@dataclass(frozen=True)
+class TrainState:
+    whole: Records  # One row.
+    bodies: Records
+    engines: Records
+
+    def copy(self) -> "TrainState":
+        return TrainState(self.whole.copy(), self.bodies.copy(), self.engines.copy())
+
+
+def ready_state(spec: TrainSpec, front_m: float, electrified: bool, supplies: Supplies) -> TrainState:
+    """Power on, and brakes charged and released."""
+    fixed = spec.whole[0]
+    state = TrainState(np.zeros(1, TRAIN), np.zeros(len(spec.bodies), BODY), np.zeros(len(spec.engines), ENGINE))
+    train, bodies, engines = state.whole[0], state.bodies, state.engines
+    bodies["position_m"] = front_m - spec.offsets_m
+    for name in ("pipe_pa", "chamber_pa", "auxiliary_pa", "emergency_pa", "control_pa"):
+        bodies[name] = fixed.system_pa
+    train.equalising_pa, train.main_pa, train.direction = fixed.system_pa, fixed.main_pa, 1.0
+    for name in ("pantograph", "breaker", "engine", "other_engines", "hoses", "damper"):
+        train.controls[name] = 1.0
+    train.controls.injector_1_flow = train.controls.injector_2_flow = 0.5
+
+    diesel, steam = spec.engines["kind"] == DIESEL, spec.engines["kind"] == STEAM
+    engines["powered"] = engines["breaker_closed"] = diesel | steam | electrified
+    engines["pantographs"][:, 0] = 1.0
+    engines["supply_timer_s"] = spec.engines["breaker_s"] + spec.engines["power_on_s"]
+    engines["running"], engines["rpm"] = RUNNING * diesel, spec.engines["idle_rpm"]
+    engines["fuel"] = spec.engines["fuel_capacity"] * np.where(steam, supplies.coal, supplies.diesel)
+    engines["boiler_pa"], engines["fire_kg"] = 0.99 * spec.engines["boiler_pa"], spec.engines["ideal_fire_kg"]
+    engines["boiler_water_kg"] = spec.engines["boiler_m3"] * WATER_KG_M3 * NORMAL_WATER
+    engines["tender_water_kg"] = spec.engines["water_capacity_kg"] * supplies.water
+    return state
+
+
+def apply_brakes(spec: TrainSpec, state: TrainState, share: float) -> None:
+    """As if that share of a full service reduction had been made some time ago."""
+    fixed, bodies = spec.whole[0], state.bodies
+    reduction_pa = share * fixed.full_service_pa
+    state.whole["equalising_pa"] = bodies["pipe_pa"] = bodies["chamber_pa"] = fixed.system_pa - reduction_pa
+    if not fixed.vacuum:
+        bodies["auxiliary_pa"] = bodies["pipe_pa"]
+    cylinder_pa = np.minimum(reduction_pa * (1.0 if fixed.vacuum else spec.bodies["ratio"]), spec.bodies["full_pa"])
+    bodies["automatic_pa"] = bodies["cylinder_pa"] = cylinder_pa * (spec.bodies["brake_kind"] != THROUGH_PIPE)
+    bodies["valve"] = LAPPED

@@ -1,0 +1,179 @@
+"""The Simulator: builds the railway, then takes commands and gives snapshots."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from numpy.lib.recfunctions import structured_to_unstructured
+
+from runactivity.content.rolling_stock import RollingStock
+from runactivity.content.route_data import load_catalogue, load_track
+from runactivity.content.scenario import Scenario
+from runactivity.formats.problems import Problems, UnusableFile
+from runactivity.formats.route import read_route
+from runactivity.formats.service import ServiceRun
+from runactivity.jit import Ints
+from runactivity.settings.model import Settings
+from runactivity.simulator import cab
+from runactivity.simulator.activity.recording import Recording
+from runactivity.simulator.commands import Command, PushLever, SetAutopilot, SetControl, ToggleControl
+from runactivity.simulator.levers import STEPS_PER_S
+from runactivity.simulator.physics.records import TICK_S, TICKS_PER_S
+from runactivity.simulator.physics.train_state import Supplies
+from runactivity.simulator.rules import rules_from
+from runactivity.simulator.snapshot import Snapshot, TrainView
+from runactivity.simulator.track.graph import TrackGraph
+from runactivity.simulator.track.lineside import Lineside
+from runactivity.simulator.traffic.control import TrafficControl
+from runactivity.simulator.traffic.journey import Journey
+from runactivity.simulator.traffic.placing import Railway, park, place_static, place_working, static_name
+from runactivity.simulator.train import Train
+
+BEAT_TICKS = TICKS_PER_S  # Python looks at the railway this often; in between only kernels run.
+REPEAT_AFTER_TICKS = 12
+
+
+@dataclass
+class State:
+    """All that changes."""
+
+    recording: Recording
+    switches: Ints
+    journey: Journey
+    trains: list[Train]
+    unplaced: dict[str, str] = field(default_factory=dict)  # Static consists, and why.
+    queue: list[ServiceRun] = field(default_factory=list)
+    commands: list[tuple[int, Command]] = field(default_factory=list)
+    held_since: int = 0
+
+
+class Simulator:
+    def __init__(self, scenario: Scenario, settings: Settings, problems: Problems) -> None:
+        self.scenario, self.settings, self.problems = scenario, settings, problems
+        self.route_file = read_route(scenario.route.route_file(), problems)
+        database = load_track(scenario.route, self.route_file, problems)
+        self.catalogue = load_catalogue(scenario.route, problems)
+        graph = TrackGraph(database, self.catalogue, problems)
+        electrified = bool(self.route_file.electrified)
+        self.railway = Railway(
+            graph,
+            Lineside(graph, problems),
+            RollingStock(scenario.route.installs, electrified, problems),
+            rules_from(settings, scenario.weather, electrified),
+            self.route_file.speed_limit_mps,
+            problems,
+        )
+
+    def start(self, brakes_released: bool = False) -> None:
+        recording = Recording(self.scenario.header.start_s)
+        switches = self.railway.graph.default_switches.copy()
+        journey = self._place_player(recording, switches, brakes_released)
+        self.state = State(recording, switches, journey, [journey.train])
+        self._place_static_consists()
+        self.state.queue = sorted(self.scenario.traffic, key=lambda run: run.start_s)
+        self._control = TrafficControl(self.railway, self.state.trains, recording, self.settings.accidents == "end")
+        self._beat()
+
+    @property
+    def player(self) -> Train:
+        return self.state.journey.train
+
+    def advance(self, ticks: int, commands: Iterable[Command] = ()) -> None:
+        """The result does not depend on how a run is cut into calls."""
+        recording = self.state.recording
+        for command in commands:
+            self.state.commands.append((recording.tick, command))
+            self._obey(command)
+        end = recording.tick + ticks
+        while recording.tick < end:
+            closely = self._control.contact_is_near or self.player.held
+            count = 1 if closely else min(end - recording.tick, BEAT_TICKS - recording.tick % BEAT_TICKS)
+            self._slide_held_levers()
+            if not recording.wrecked:
+                self._control.move_trains(count)
+            recording.tick += count
+            if recording.tick % BEAT_TICKS == 0:
+                self._beat()
+
+    def snapshot(self) -> Snapshot:
+        recording, journey = self.state.recording, self.state.journey
+        call = journey.next_call
+        return Snapshot(
+            recording.tick,
+            recording.clock_s,
+            tuple(TrainView(t.spec, t.way, t.state if t.now.asleep else t.state.copy()) for t in self.state.trains),
+            self.player.levers,
+            call,
+            call.stop_m - journey.front_m if call and call.stage == journey.progress.stage else float("nan"),
+            journey.progress.leave_at_s,
+            recording.notices[-1] if recording.notices else None,
+            recording.outcome,
+            recording.reason,
+        )
+
+    def state_hash(self) -> str:
+        state = self.state
+        digest = hashlib.sha256(repr((state.recording, state.journey.progress, len(state.queue))).encode())
+        digest.update(state.switches.tobytes())
+        for train in state.trains:
+            digest.update(repr((train.name, train.held, train.way.steps)).encode())
+            for rows in (train.state.whole, train.state.bodies, train.state.engines):
+                # Field by field, since the padding between fields holds nothing in particular.
+                digest.update(structured_to_unstructured(rows, dtype=float).tobytes())
+        return digest.hexdigest()
+
+    def _place_player(self, recording: Recording, switches: Ints, brakes_released: bool) -> Journey:
+        header, working = self.scenario.header, self.scenario.player
+        # Editors write 0 for the fuels that the author's own engine did not burn, and a stand-in may differ.
+        shares = (header.diesel_percent, header.coal_percent, header.water_percent)
+        supplies = Supplies(*(percent / 100 or 1.0 for percent in shares))
+        journey = place_working(self.railway, working, switches, recording.clock_s, self.scenario.passengers, supplies)
+        if not brakes_released and working.starting_speed_mps == 0:
+            park(journey.train)
+        return journey
+
+    def _place_static_consists(self) -> None:
+        for static in self.scenario.static_consists:
+            try:
+                self.state.trains.append(place_static(self.railway, static, self.state.switches, self.state.trains))
+            except UnusableFile as error:
+                self.state.unplaced[static_name(static)] = error.problem.message
+                self.problems.warn(static.where, f"{static_name(static)} is left out: {error.problem.message}")
+
+    def _beat(self) -> None:
+        state = self.state
+        may_go_to_m = state.journey.update(state.recording.clock_s, state.switches)
+        self._control.supervise(state.journey, may_go_to_m, state.switches)
+        state.recording.judge(state.journey)
+
+    def _obey(self, command: Command) -> None:
+        train = self.player
+        match command:
+            case SetAutopilot(on):
+                cab.hand_over(train, on)
+                self.state.recording.tell(f"Autopilot {'on' if on else 'off'}")
+            case SetControl(control, value):
+                self._move(control, value)
+            case ToggleControl(control):
+                self._move(control, float(not cab.value_of(train, control)))
+            case PushLever(control, 0):
+                train.held.pop(control, None)
+            case PushLever(control, direction):
+                if self._move(control, train.levers[control].tapped(cab.value_of(train, control), direction)):
+                    train.held[control], self.state.held_since = direction, self.state.recording.tick
+
+    def _slide_held_levers(self) -> None:
+        train = self.player
+        if self.state.recording.tick - self.state.held_since >= REPEAT_AFTER_TICKS:
+            for control, direction in train.held.items():
+                lever = train.levers[control]
+                value = lever.slid(cab.value_of(train, control), direction, lever.step * STEPS_PER_S * TICK_S)
+                if cab.refusal(train, control, value) is None:
+                    cab.set_control(train, control, value)
+
+    def _move(self, control: str, value: float) -> bool:
+        if reason := cab.refusal(self.player, control, value):
+            self.state.recording.tell(reason)
+        else:
+            cab.set_control(self.player, control, value)
+        return reason is None
