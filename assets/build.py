@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from assets import permanent_way
+from assets import nature, permanent_way
 from assets.trains.fleet import fleet_steps
 from runactivity.formats.texture import write_ace
 
@@ -12,6 +12,10 @@ def build_steps(install: Path) -> list[Callable[[], None]]:
     textures = install / "GLOBAL/TEXTURES"
     return [
         *fleet_steps(install),
+        lambda: write_ace(textures / nature.GRASS, nature.grass_texture()),
+        lambda: write_ace(textures / "Snow" / nature.GRASS, nature.snow_texture()),
+        lambda: write_ace(textures / nature.MICROTEXTURE, nature.microtexture()),
+        lambda: write_ace(textures / nature.CLOUDS, nature.cloud_texture()),
         lambda: write_ace(textures / permanent_way.BALLAST, permanent_way.ballast_texture()),
         lambda: write_ace(textures / "Snow" / permanent_way.BALLAST, permanent_way.ballast_texture(snow=True)),
         lambda: write_ace(textures / permanent_way.RAIL, permanent_way.rail_texture()),

@@ -28,3 +28,7 @@ def built_in_install() -> Path:
         finally:
             shutil.rmtree(staging, ignore_errors=True)
     return install
+
+
+def first_activity(install: Path) -> Path:
+    return min(install.glob("ROUTES/*/ACTIVITIES/*.act"))

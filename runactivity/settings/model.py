@@ -18,6 +18,7 @@ class Settings(BaseModel):
     vsync: bool = True
     view_distance_m: Annotated[float, Field(ge=300, le=6000)] = 2000.0
     field_of_view_deg: Annotated[float, Field(ge=10, le=100)] = 45.0
+    graphics: Literal["auto", "low", "high"] = "auto"
     shadows: bool = True
     driving_display: bool = True
     units: Literal["route", "metric", "imperial"] = "route"

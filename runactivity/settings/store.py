@@ -8,12 +8,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from runactivity.failures import Refusal
 from runactivity.folders import settings_folder, write_atomically
 from runactivity.formats.problems import Problems, UnusableFile, Where
 from runactivity.settings.model import FORMAT_VERSION, Settings
 
 
-class BadSetting(ValueError):
+class BadSetting(Refusal):
     pass
 
 

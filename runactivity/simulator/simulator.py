@@ -41,6 +41,7 @@ class State:
     switches: Ints
     journey: Journey
     trains: list[Train]
+    absorbed: list[Train] = field(default_factory=list)  # Those that have been coupled into another.
     unplaced: dict[str, str] = field(default_factory=dict)  # Static consists, and why.
     queue: list[ServiceRun] = field(default_factory=list)
     commands: list[tuple[int, Command]] = field(default_factory=list)
@@ -71,7 +72,7 @@ class Simulator:
         self.state = State(recording, switches, journey, [journey.train])
         self._place_static_consists()
         self.state.queue = sorted(self.scenario.traffic, key=lambda run: run.start_s)
-        self._control = TrafficControl(self.railway, self.state.trains, recording, self.settings.accidents == "end")
+        self._control = TrafficControl(self.railway, self.state.trains, self.state.absorbed, recording, self.settings.accidents == "end")
         self._beat()
 
     @property
@@ -103,6 +104,7 @@ class Simulator:
             recording.clock_s,
             tuple(TrainView(t.spec, t.way, t.state if t.now.asleep else t.state.copy()) for t in self.state.trains),
             self.player.levers,
+            journey.next_limit,
             call,
             call.stop_m - journey.front_m if call and call.stage == journey.progress.stage else float("nan"),
             journey.progress.leave_at_s,

@@ -23,6 +23,7 @@ class Snapshot:
     clock_s: float
     trains: tuple[TrainView, ...]  # The player's first.
     levers: dict[str, Lever]
+    next_limit: tuple[float, float] | None  # How far away, and its speed.
     next_call: Call | None
     call_distance_m: float
     leave_at_s: float | None

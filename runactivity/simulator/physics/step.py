@@ -6,7 +6,7 @@ from runactivity.simulator.physics.brakes import add_brake_forces, work_valves
 from runactivity.simulator.physics.driver import THINK_TICKS, drive, follow_limits
 from runactivity.simulator.physics.monitors import watch_driver
 from runactivity.simulator.physics.motion import move_vehicles, stop_at_buffers
-from runactivity.simulator.physics.records import TICK_S
+from runactivity.simulator.physics.records import TICK_S, TICKS_PER_S
 from runactivity.simulator.physics.resistance import set_gravity_and_resistance
 from runactivity.simulator.physics.traction import add_traction
 
@@ -30,6 +30,9 @@ def advance_train(
 ) -> None:
     rules, spec, train = rules_row[0], spec_row[0], train_row[0]
     for _ in range(ticks):
+        if train.tick % TICKS_PER_S == 0:
+            train.impulse_ns = train.peak_coupler_n = 0.0
+            train.slipped = train.skidded = False
         front = 0 if train.direction > 0.0 else len(bodies) - 1
         front_m = bodies[front].position_m * train.direction + body_specs[front].length_m / 2
         follow_limits(train, limits, front_m)

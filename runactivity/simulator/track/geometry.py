@@ -92,3 +92,16 @@ def project(sections: Records, rows: Ints, point: Floats) -> Floats:
     turn = np.arctan2(forward * bend, 1 - right * sections["curvature"][rows])
     turn = (turn - half_turn + np.pi) % (2 * np.pi) - np.pi + half_turn
     return np.where(bend > 0, turn / np.where(bend > 0, bend, 1), forward).clip(0, lengths)
+
+
+def divide(counts: Ints) -> tuple[Ints, Ints]:
+    """For things that each come in `counts` parts: every part's owner, and its number within the owner."""
+    owners = np.repeat(np.arange(len(counts)), counts)
+    return owners, np.arange(len(owners)) - (counts.cumsum() - counts)[owners]
+
+
+def points_along(sections: Records, apart_m: float) -> Floats:
+    """Points on all of the track, no further apart than that."""
+    counts = (sections["length_m"] / apart_m).astype(np.int64) + 1
+    rows, numbers = divide(counts)
+    return points_on(sections, rows, (numbers + 0.5) / counts[rows] * sections["length_m"][rows])[0]

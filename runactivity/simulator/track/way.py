@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 
 from runactivity.jit import Floats, Ints, Records, record, subkernel
-from runactivity.simulator.track.geometry import points_on
+from runactivity.simulator.track.geometry import divide, points_on
 from runactivity.simulator.track.graph import Place, Step, TrackGraph
 
 PIECE = record(
@@ -65,11 +65,11 @@ class Way:
     def _lay_pieces(self) -> Records:
         nodes, forward = np.array(self.steps).T
         counts = self.graph.nodes["section_count"][nodes]
-        within = np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts)
+        steps, within = divide(counts)
         pieces = np.zeros(len(within), PIECE)
-        pieces["forward"] = np.repeat(forward, counts)
-        within = np.where(pieces["forward"], within, np.repeat(counts - 1, counts) - within)
-        pieces["section"] = np.repeat(self.graph.nodes["first_section"][nodes], counts) + within
+        pieces["forward"] = forward[steps]
+        within = np.where(pieces["forward"], within, counts[steps] - 1 - within)
+        pieces["section"] = self.graph.nodes["first_section"][nodes[steps]] + within
         sections = self.graph.sections[pieces["section"]]
         pieces["end_m"] = self.bounds_m[0] + sections["length_m"].cumsum()
         pieces["start_m"] = pieces["end_m"] - sections["length_m"]

@@ -16,8 +16,8 @@ STALLED_AFTER_S = 600
 
 
 class TrafficControl:
-    def __init__(self, railway: Railway, trains: list[Train], recording: Recording, accidents_end_run: bool) -> None:
-        self._railway, self._trains, self._recording = railway, trains, recording
+    def __init__(self, railway: Railway, trains: list[Train], absorbed: list[Train], recording: Recording, accidents_end_run: bool) -> None:
+        self._railway, self._trains, self._absorbed, self._recording = railway, trains, absorbed, recording
         self._accidents_end_run = accidents_end_run
         self.contact_is_near = False  # Then the trains must be moved one tick at a time.
 
@@ -62,6 +62,7 @@ class TrafficControl:
                     self._recording.tell(f"Coupled to {neighbour.train.name}")
                 couple(train, neighbour, self._railway.problems)
                 self._trains.remove(neighbour.train)
+                self._absorbed.append(neighbour.train)
             elif neighbour.gap_m <= 0 < speed_mps:
                 self._couple_on_contact(neighbour.train)
                 return

@@ -94,7 +94,8 @@ def _limits(lineside: Lineside, way: Way, direction: int, spec: TrainSpec, top_m
     changes = np.unique(np.append(starts, ends[:-1]))
     firsts, lasts = ends.searchsorted(changes, side="right"), starts.searchsorted(changes, side="right")
     in_force = [min(speeds[first:last].min(), top_mps) for first, last in zip(firsts, lasts, strict=True)]
-    return np.array(list(zip(changes.tolist(), in_force, strict=True)), LIMIT)
+    limits = np.array(list(zip(changes.tolist(), in_force, strict=True)), LIMIT)
+    return limits[np.diff(limits["speed_mps"], prepend=0) != 0]
 
 
 def _planned_deceleration(way: Way, direction: int, spec: TrainSpec) -> float:

@@ -54,6 +54,14 @@ class Journey:
     def front_m(self) -> float:
         return self.train.end_m(self.stage.direction) * self.stage.direction
 
+    @property
+    def next_limit(self) -> tuple[float, float] | None:
+        """How far ahead the speed limit next changes, and to what."""
+        limits, row = self.stage.limits, self.train.now.limit_row + 1
+        if row >= len(limits) or limits[row].from_m > self.stage.end_m:
+            return None
+        return limits[row].from_m - self.front_m, limits[row].speed_mps
+
     def begin_stage(self, switches: Ints) -> None:
         train, stage = self.train, self.stage
         switches[list(stage.switches)] = list(stage.switches.values())

@@ -1,0 +1,94 @@
+"""The `run` command. It imports nothing heavy until it runs."""
+
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from runactivity.reports.summary import printable
+from runactivity.request import RunRequest
+
+CANNOT_START = 2
+SEASONS, WEATHERS = ("spring", "summer", "autumn", "winter"), ("clear", "snow", "rain")
+Installs = Annotated[list[Path] | None, typer.Option("--install", metavar="DIR", help="Another install to search.")]
+CameraName = StrEnum("CameraName", ["cab", "front", "rear", "trackside", "passenger", "free"])
+
+
+@contextmanager
+def errors_as_one_line() -> Iterator[None]:
+    """Whatever stops a command, on any thread, reaches the user as one sentence and status 2."""
+    try:
+        yield
+    except (typer.Exit, typer.BadParameter):
+        raise
+    except Exception as error:
+        from runactivity.failures import sentence_for
+
+        print(printable(sentence_for(error)), file=sys.stderr)
+        raise typer.Exit(CANNOT_START) from error
+
+
+def _numbers(text: str, pattern: str, option: str, example: str) -> list[float]:
+    if not (match := re.fullmatch(pattern, text.strip().lower().replace(" ", ""))):
+        raise typer.BadParameter(f"'{text}' is not like {example}", param_hint=option)
+    return [float(number or 0) for number in match.groups()]
+
+
+def _choice(text: str, names: tuple[str, ...], option: str) -> int:
+    choices = {name: number for number, name in enumerate(names)} | {str(number): number for number in range(len(names))}
+    if (name := text.strip().lower().replace("fall", "autumn")) not in choices:
+        raise typer.BadParameter(f"'{text}' is not one of {', '.join(names)}", param_hint=option)
+    return choices[name]
+
+
+def run(
+    activity: Annotated[Path | None, typer.Argument(help="An .act file. The default is the first built-in one.")] = None,
+    path: Annotated[Path | None, typer.Option(help="Explore along this .pat file.")] = None,
+    consist: Annotated[Path | None, typer.Option(help="The .con file to explore with.")] = None,
+    time: Annotated[str, typer.Option(metavar="HH:MM", help="When exploring starts.")] = "12:00",
+    season: Annotated[str, typer.Option(help=f"For exploring: {', '.join(SEASONS)}.")] = "summer",
+    weather: Annotated[str, typer.Option(help=f"For exploring: {', '.join(WEATHERS)}.")] = "clear",
+    install: Installs = None,
+    headless: Annotated[bool, typer.Option("--headless", help="No window or sound, as fast as it goes.")] = False,
+    offscreen: Annotated[bool, typer.Option("--offscreen", help="Draw and play sound in real time, with no display.")] = False,
+    autopilot: Annotated[bool, typer.Option("--autopilot", help="The computer drives.")] = False,
+    script: Annotated[Path | None, typer.Option(help="Levers from a CSV file of time_s,control,value.")] = None,
+    duration: Annotated[float | None, typer.Option(min=0, max=1e9, help="Stop after this many simulated seconds.")] = None,
+    log: Annotated[Path | None, typer.Option(help="Write a CSV row each second.")] = None,
+    report: Annotated[list[Path] | None, typer.Option(help="Write the run report to this .json file.")] = None,
+    screenshot: Annotated[Path | None, typer.Option(help="Save the last frame, with all its scenery.")] = None,
+    camera: Annotated[CameraName | None, typer.Option(case_sensitive=False, help="The view to start in.")] = None,
+    at: Annotated[str | None, typer.Option(metavar="TILE_X,TILE_Z,X,Z", help="Put the free camera there.")] = None,
+    size: Annotated[str | None, typer.Option(metavar="WxH", help="The picture's size in pixels.")] = None,
+    set_: Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Override a setting for this run.")] = None,
+) -> None:
+    """Drive an activity, or explore a path."""
+    if (path is None) != (consist is None) or (activity and path):
+        raise typer.BadParameter("give either an activity, or both --path and --consist")
+    if any(file.suffix.lower() != ".json" for file in report or ()):
+        raise typer.BadParameter("the file's name must end in .json", param_hint="--report")
+    for file in filter(None, (log, screenshot, *(report or ()))):
+        if not file.absolute().parent.is_dir():
+            raise typer.BadParameter(f"there is no folder to write {file} in")
+    hours, minutes, seconds = map(int, _numbers(time, r"([01]?\d|2[0-3])(?:[:.]([0-5]\d))?(?::([0-5]\d))?", "--time", "14:30"))
+    overrides = list(set_ or ())
+    if size:
+        width, height = _numbers(size, r"(\d+)[x*,](\d+)", "--size", "1280x720")
+        overrides += [f"window_width={width:.0f}", f"window_height={height:.0f}"]
+    place = at and _numbers(at, ",".join([r"([-+]?\d{1,5}(?:\.\d*)?)"] * 4), "--at", "-5383,15065,812,118")
+    request = RunRequest(
+        *(activity, path, consist, (hours, minutes, seconds)),
+        *(_choice(season, SEASONS, "--season"), _choice(weather, WEATHERS, "--weather"), tuple(install or ()), tuple(overrides)),
+        *(headless, offscreen, autopilot, script, duration, log, tuple(report or ()), screenshot),
+        camera=camera and camera.value,
+        at=(place[0], place[1], place[2], place[3]) if place else None,
+    )
+    with errors_as_one_line():
+        from runactivity.running import Run
+
+        raise typer.Exit(Run(request).carry_out())

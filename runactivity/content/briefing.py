@@ -1,0 +1,20 @@
+"""What the player is told before setting off."""
+
+import textwrap
+from collections.abc import Sequence
+
+from runactivity.content.rolling_stock import Vehicle
+from runactivity.formats.activity import ActivityHeader
+
+_LONGEST = 700
+
+
+def briefing(header: ActivityHeader, vehicles: Sequence[Vehicle]) -> str:
+    text = " ".join((header.briefing or header.description).split())
+    paragraphs = [header.name, textwrap.shorten(text, _LONGEST, placeholder="…")]
+    if missing := [vehicle for vehicle in vehicles if vehicle.stands_in_for]:
+        names = (vehicle.type.file.engine or vehicle.type.file.wagon for vehicle in missing)
+        stand_ins = "; ".join(dict.fromkeys(block.name.replace("_", " ") for block in names))
+        others = f" and {len(missing) - 1} more are" if len(missing) > 1 else " is"
+        paragraphs.append(f"{missing[0].stands_in_for}{others} missing. Standing in: {stand_ins}.")
+    return "\n\n".join(dict.fromkeys(filter(None, paragraphs)))

@@ -1,0 +1,129 @@
+"""The ground: terrain files cut to world tiles and joined at their edges, and heights anywhere on it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from runactivity.formats.coordinates import TILE_M, Tile, terrain_name, tile_of
+from runactivity.formats.filenames import locate
+from runactivity.formats.problems import Problems, UnusableFile
+from runactivity.formats.terrain import PATCH, TerrainFile, TerrainShader, read_terrain
+from runactivity.jit import Floats
+
+CELLS = 256  # Along a tile, at the least.
+_CACHED_TILES = 128
+_LEVEL_GRID = 64
+_UNDER_TRACK_M = 0.1
+
+
+@dataclass(frozen=True)
+class GroundTile:
+    terrain: TerrainFile
+    heights_m: NDArray[np.float32]  # With the last row and column, which are the neighbours' first.
+
+
+class Ground:
+    """Safe to use from several threads. `track_points` is asked only if some terrain is missing."""
+
+    def __init__(self, route_folder: Path, track_points: Callable[[], Floats], problems: Problems) -> None:
+        self._folder = locate(route_folder, "TILES")
+        self._track_points = lru_cache(1)(track_points)
+        self._problems = problems
+        self._terrain = lru_cache(_CACHED_TILES)(self._read)
+        self.tile = lru_cache(_CACHED_TILES)(self._join)
+
+    def heights_at(self, x: Floats, z: Floats) -> Floats:
+        heights_m = np.zeros(len(x))
+        tiles = np.floor(np.stack([x, z], axis=1) / TILE_M + 0.5).astype(np.int64)
+        for tile_x, tile_z in set(map(tuple, tiles.tolist())):
+            here = (tiles[:, 0] == tile_x) & (tiles[:, 1] == tile_z)
+            grid = self.tile((tile_x, tile_z)).heights_m
+            cells = len(grid) - 1
+            column, row = (x[here] / TILE_M - tile_x + 0.5) * cells, (tile_z + 0.5 - z[here] / TILE_M) * cells
+            heights_m[here] = on_triangles(grid, column, row)
+        return heights_m
+
+    def height_at(self, x: float, z: float) -> float:
+        tile = tile_of(x, z)
+        grid = self.tile(tile).heights_m
+        column, row = (np.array([share]) * (len(grid) - 1) for share in (x / TILE_M - tile[0] + 0.5, tile[1] + 0.5 - z / TILE_M))
+        return float(on_triangles(grid, column, row)[0])
+
+    def _join(self, tile: Tile) -> GroundTile:
+        terrain = self._terrain(tile)
+        cells = len(terrain.heights_m)
+        grid = np.pad(terrain.heights_m, (0, 1))
+        east, south, corner = (self._terrain((tile[0] + dx, tile[1] + dz)).heights_m for dx, dz in ((1, 0), (0, -1), (1, -1)))
+        shares = np.linspace(0, 1, cells + 1)
+        grid[:, -1] = np.interp(shares, np.linspace(0, 1, len(east) + 1), np.append(east[:, 0], corner[0, 0]))
+        grid[-1] = np.interp(shares, np.linspace(0, 1, len(south) + 1), np.append(south[0], corner[0, 0]))
+        return GroundTile(terrain, grid)
+
+    def _read(self, tile: Tile) -> TerrainFile:
+        for span in (1, 2):
+            if path := locate(self._folder, f"{terrain_name(tile, span)}.t"):
+                try:
+                    return _part_of(read_terrain(path, self._problems), span, tile[0] % span, span - 1 - tile[1] % span)
+                except UnusableFile as error:
+                    self._problems.add(replace(error.problem, message=f"{error.problem.message}; using level ground"))
+        return self._level_ground(tile)
+
+    def _level_ground(self, tile: Tile) -> TerrainFile:
+        """Each height is a mean of the track's, weighted steeply toward the nearest."""
+        points = self._track_points() - np.array([tile[0] * TILE_M, 0, tile[1] * TILE_M])
+        near = np.abs(points[:, ::2]).max(axis=1) < 0.7 * TILE_M
+        near[:: max(len(points) // 100, 1)] = True
+        x, y, z = points[near].T
+        marks = np.linspace(-TILE_M / 2, TILE_M / 2, _LEVEL_GRID + 1)[:, None]
+        rows = []
+        for northing in marks[::-1]:
+            weights = ((marks - x) ** 2 + (northing - z) ** 2 + 400.0) ** -4
+            rows.append(weights @ y / weights.sum(axis=1) - _UNDER_TRACK_M)
+        patches = np.zeros((16, 16), PATCH)
+        patches["uv"] = 0, 0, 1 / 16, 0, 0, 1 / 16
+        return TerrainFile(_refined(np.array(rows, np.float32), CELLS), None, TILE_M / CELLS, patches, [TerrainShader("")], None)
+
+
+def on_triangles(grid: NDArray[np.float32], column: Floats, row: Floats) -> Floats:
+    """Each cell is two triangles, and the diagonal between them alternates like a chessboard."""
+    left, top = (np.minimum(np.maximum(value, 0).astype(np.int64), len(grid) - 2) for value in (column, row))
+    mirrored = (left + top) % 2
+    across, down = np.abs(column - left - mirrored), row - top
+    start, end = grid[top, left + mirrored], grid[top + 1, left + 1 - mirrored]
+    corner = np.where(across > down, grid[top, left + 1 - mirrored], grid[top + 1, left + mirrored])
+    return start + np.maximum(across, down) * (corner - start) + np.minimum(across, down) * (end - corner)
+
+
+def _refined(grid: NDArray[np.float32], cells: int) -> NDArray[np.float32]:
+    marks = np.arange(cells) * (len(grid) - 1) / cells
+    return on_triangles(grid, *np.meshgrid(marks, marks)).astype(np.float32)
+
+
+def _part_of(terrain: TerrainFile, span: int, column: int, row: int) -> TerrainFile:
+    """One world tile of a terrain tile, with at least CELLS cells a side."""
+    cells, side = len(terrain.heights_m) // span, max(len(terrain.patches) // span, 1)
+    if span == 1 and cells >= CELLS:
+        return terrain
+    factor = max(CELLS // cells, 1)
+    grid = np.pad(terrain.heights_m, (0, 1), "edge")[row * cells :, column * cells :][: cells + 1, : cells + 1]
+    patches = terrain.patches[min(row * side, len(terrain.patches) - 1) :, min(column * side, len(terrain.patches) - 1) :]
+    patches = patches[:side, :side].copy()
+    patches["uv"][..., 2:] /= factor
+    holes = terrain.holes
+    if holes is not None:
+        holes = np.kron(holes[row * cells :, column * cells :][:cells, :cells], np.ones((factor, factor), bool))
+    water_m = terrain.water_m and tuple(
+        water_level(terrain.water_m, (column + east) / span, 1 - (row + south) / span) for east, south in ((0, 1), (1, 1), (1, 0), (0, 0))
+    )
+    return TerrainFile(_refined(grid, cells * factor), holes, TILE_M / (cells * factor), patches, terrain.shaders, water_m)
+
+
+def water_level(corners_m: tuple[float, ...], east: Any, north: Any) -> Any:
+    """`east` and `north` are shares of the tile's side."""
+    south_west, south_east, north_east, north_west = corners_m
+    return (south_west + (south_east - south_west) * east) * (1 - north) + (north_west + (north_east - north_west) * east) * north

@@ -1,0 +1,28 @@
+"""What the user asked `run` to do."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class RunRequest:
+    activity: Path | None = None
+    path: Path | None = None
+    consist: Path | None = None
+    time: tuple[int, int, int] = (12, 0, 0)
+    season: int = 1
+    weather: int = 0
+    installs: tuple[Path, ...] = ()
+    overrides: tuple[str, ...] = ()
+
+    headless: bool = False
+    offscreen: bool = False
+    autopilot: bool = False
+    script: Path | None = None
+    duration_s: float | None = None
+
+    log: Path | None = None
+    reports: tuple[Path, ...] = ()
+    screenshot: Path | None = None
+    camera: str | None = None
+    at: tuple[float, float, float, float] | None = None

@@ -1,0 +1,112 @@
+"""The window, or the hidden buffer that stands in for it."""
+
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import panda3d.core as p3d
+
+from runactivity.failures import Refusal
+from runactivity.settings.model import Settings
+
+TITLE = "Highball"
+# Panda3D is told to use MSTS's own axes, so that nothing is ever mirrored.
+_CONFIG = """
+coordinate-system yup-left
+gl-version 3 3
+gl-immutable-texture-storage true
+textures-power-2 none
+notify-level fatal
+notify-level-glgsg error
+print-pipe-types false
+"""
+_SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swrast", "software", "basic render", "gdi generic")
+
+
+class NoDisplay(Refusal):
+    pass
+
+
+@dataclass(frozen=True)
+class Quality:
+    samples: int
+    anisotropy: int
+    shadow_side: int
+    soft: bool  # Blends between mipmaps, and blurs the edges of shadows.
+
+
+LOW, HIGH = Quality(0, 1, 1024, False), Quality(4, 8, 4096, True)
+
+
+class Display:
+    def __init__(self, settings: Settings, offscreen: bool, in_motion: bool = True) -> None:
+        """A single still picture can afford the best quality on any renderer."""
+        p3d.load_prc_file_data("", _CONFIG + f"sync-video {int(settings.vsync and not offscreen)}")
+        self.engine = p3d.GraphicsEngine.get_global_ptr()
+        self.is_window = not offscreen
+        self.uses_egl = offscreen and sys.platform == "linux"
+        self._pipe = p3d.GraphicsPipeSelection.get_global_ptr().make_module_pipe("p3headlessgl" if self.uses_egl else "pandagl")
+        if self._pipe is None or not self._pipe.is_valid():
+            raise NoDisplay("OpenGL cannot be started" if offscreen else "There is no display to open a window on")
+        self.quality = LOW if settings.graphics == "low" else HIGH
+        if settings.graphics == "auto" and in_motion:
+            probe = self._open(p3d.WindowProperties.size(16, 16), 0, hidden=True)
+            if any(name in probe.get_gsg().get_driver_renderer().lower() for name in _SOFTWARE_RENDERERS):
+                self.quality = LOW
+            self.engine.remove_window(probe)
+        size = settings.window_width, settings.window_height
+        if settings.fullscreen and not offscreen:
+            size = self._pipe.get_display_width(), self._pipe.get_display_height()
+        properties = p3d.WindowProperties(title=TITLE, size=size, fullscreen=settings.fullscreen and not offscreen)
+        self.output = self._open(properties, self.quality.samples, hidden=offscreen)
+        self.context = self.output.get_gsg()
+        self.output.set_clear_color((0.06, 0.08, 0.11, 1))
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return max(self.output.get_x_size(), 1), max(self.output.get_y_size(), 1)
+
+    @property
+    def is_closed(self) -> bool:
+        return self.is_window and self.output.is_closed()
+
+    @property
+    def renderer(self) -> str:
+        return f"{self.context.get_driver_renderer()}, OpenGL {self.context.get_driver_version()}"
+
+    def depth_buffer(self, side: int) -> Any:
+        """Drawn before the picture itself."""
+        wanted, size = p3d.FrameBufferProperties(), p3d.WindowProperties.size(side, side)
+        wanted.set_depth_bits(24)
+        flags = p3d.GraphicsPipe.BF_refuse_window
+        return self.engine.make_output(self._pipe, "depth", -10, wanted, size, flags, self.context, self.output)
+
+    def draw(self) -> None:
+        self.engine.render_frame()
+        # Panda3D queues an event for each change to a window, and nothing else reads them.
+        p3d.EventQueue.get_global_event_queue().clear()
+        p3d.TransformState.garbage_collect()
+        p3d.RenderState.garbage_collect()
+
+    def save_picture(self, path: Path) -> None:
+        from PIL import Image
+
+        picture = self.output.get_screenshot()
+        image = Image.frombytes("RGB", self.size, bytes(picture.get_ram_image_as("RGB")), "raw", "RGB", 0, -1)
+        image.save(path, format=None if path.suffix else "PNG")
+
+    def close(self) -> None:
+        self.engine.remove_all_windows()
+
+    def _open(self, properties: Any, samples: int, hidden: bool) -> Any:
+        wanted = p3d.FrameBufferProperties()
+        wanted.set_rgba_bits(8, 8, 8, 0)
+        wanted.rgb_color, wanted.depth_bits, wanted.multisamples, wanted.back_buffers = True, 24, samples, int(not hidden)
+        flags = p3d.GraphicsPipe.BF_refuse_window if hidden else p3d.GraphicsPipe.BF_require_window
+        output = self.engine.make_output(self._pipe, TITLE, 0, wanted, properties, flags | p3d.GraphicsPipe.BF_fb_props_optional)
+        self.engine.open_windows()
+        context = output and output.is_valid() and output.get_gsg()
+        if not context or (context.get_driver_version_major(), context.get_driver_version_minor()) < (3, 3):
+            raise NoDisplay("OpenGL 3.3 is not available")
+        return output

@@ -1,0 +1,44 @@
+"""The few OpenGL calls that Panda3D does not offer. Only the render thread may make them, between frames."""
+
+import ctypes
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+_TEXTURE_2D_ARRAY, _BINDING_2D_ARRAY, _RGBA, _UNSIGNED_BYTE = 0x8C1A, 0x8C1D, 0x1908, 0x1401
+_INT, _POINTER = ctypes.c_int, ctypes.c_void_p
+
+
+class OpenGL:
+    def __init__(self, uses_egl: bool) -> None:
+        self._uses_egl = uses_egl
+        self._bind = self._function("glBindTexture", _INT, _INT)
+        self._get = self._function("glGetIntegerv", _INT, _POINTER)
+        self._copy = self._function("glTexSubImage3D", *[_INT] * 10, _POINTER)
+        self.finish = self._function("glFinish")
+
+    def fill_layer(self, texture_id: int, layer: int, mipmaps: Sequence[NDArray[np.uint32]]) -> None:
+        """Panda3D would send the whole array again to change one layer."""
+        bound = _INT()
+        self._get(_BINDING_2D_ARRAY, ctypes.byref(bound))
+        self._bind(_TEXTURE_2D_ARRAY, texture_id)
+        for level, pixels in enumerate(mipmaps):
+            side = len(pixels)
+            self._copy(_TEXTURE_2D_ARRAY, level, 0, 0, layer, side, side, 1, _RGBA, _UNSIGNED_BYTE, pixels.ctypes.data)
+        self._bind(_TEXTURE_2D_ARRAY, bound.value)
+
+    def _function(self, name: str, *arguments: Any) -> Any:
+        if sys.platform == "darwin":
+            library = ctypes.CDLL("/System/Library/Frameworks/OpenGL.framework/OpenGL")
+            return ctypes.CFUNCTYPE(None, *arguments)((name, library))
+        if sys.platform == "win32":
+            library, signature = ctypes.WinDLL("opengl32"), ctypes.WINFUNCTYPE(None, *arguments)
+            # Windows exports only OpenGL 1.1 by name.
+            address = ctypes.WINFUNCTYPE(_POINTER, ctypes.c_char_p)(("wglGetProcAddress", library))(name.encode())
+            return signature((name, library)) if hasattr(library, name) else signature(address)
+        source, finder = ("libEGL.so.1", "eglGetProcAddress") if self._uses_egl else ("libGL.so.1", "glXGetProcAddressARB")
+        address = ctypes.CFUNCTYPE(_POINTER, ctypes.c_char_p)((finder, ctypes.CDLL(source)))(name.encode())
+        return ctypes.CFUNCTYPE(None, *arguments)(address)
