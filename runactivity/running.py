@@ -61,9 +61,11 @@ class Run:
     def _show(self, session: "Session | None") -> "Session | None":
         """The simulator loads on another thread while the window opens and shows how far it has come."""
         from runactivity.viewer.display import Display
+        from runactivity.viewer.heap import fence_heap
         from runactivity.viewer.hud.loading_screen import Closed, LoadingScreen
         from runactivity.viewer.hud.overlay import Overlay
 
+        fence_heap()
         request, in_motion = self._request, session is None
         with ThreadPoolExecutor(1) as pool, suppress(Closed, KeyboardInterrupt):
             loaded = pool.submit(lambda: session or self._load())

@@ -44,7 +44,8 @@ _TRAIN = """
 283 VDbId u             622 TrItemId uu          119 SectionIdx u         109 TrackSections B*
 110 TrackSection Buff   120 SectionCurve u       854 TreeTexture s        203 ScaleRange ff
 201 Area ff             200 Population u         855 TreeSize ff          852 Width f
-853 Height f            823 LevelCrData uu       158 SignalSubObj u
+853 Height f            823 LevelCrData uu       158 SignalSubObj u       186 SignalUnits uB*
+187 SignalUnit uB
 """
 
 # Lower-case name: (table, id, layout).

@@ -7,6 +7,8 @@ from runactivity.formats.block_reader import read_block
 from runactivity.formats.declared import At, Block, Key, Keyword
 from runactivity.formats.parse import parse
 from runactivity.formats.problems import Problems, UnusableFile
+from runactivity.formats.tree import Tree
+from runactivity.jit import Ints
 from runactivity.formats.units import NUMBER, SPEED
 from runactivity.formats.writer import Node, declared_node, write_text
 
@@ -47,11 +49,22 @@ class Consist(Block):
 
 
 def read_consist(path: Path, problems: Problems) -> Consist:
+    tree, block = _open(path, problems)
+    return read_block(Consist, tree, block.tolist())
+
+
+def read_consist_name(path: Path, problems: Problems) -> str:
+    """Much quicker than reading the vehicles too."""
+    tree, block = _open(path, problems)
+    return tree.texts(tree.child(block, "Name"))[0] or tree.texts(block)[0]
+
+
+def _open(path: Path, problems: Problems) -> tuple[Tree, Ints]:
     tree = parse(path, problems)
     found = tree.descendants(tree.require("Train", "a consist"), "TrainCfg")
     if not len(found):
         raise UnusableFile(path, "is not a consist: it has no TrainCfg block")
-    return read_block(Consist, tree, [int(found[0])])
+    return tree, found[:1]
 
 
 def write_consist(path: Path, consist: Consist) -> None:

@@ -37,29 +37,30 @@ class Quality:
 
 
 LOW, HIGH = Quality(0, 1, 1024, False), Quality(4, 8, 4096, True)
+STILL = Quality(4, 1, 4096, True)  # For one picture from a software renderer, where anisotropy takes a minute.
 
 
 class Display:
-    def __init__(self, settings: Settings, offscreen: bool, in_motion: bool = True) -> None:
-        """A single still picture can afford the best quality on any renderer."""
+    def __init__(self, settings: Settings, offscreen: bool, in_motion: bool = True, hidden: bool = False) -> None:
+        """`offscreen` needs no display at all. `hidden` uses the display's own driver, but opens no window."""
         p3d.load_prc_file_data("", _CONFIG + f"sync-video {int(settings.vsync and not offscreen)}")
         self.engine = p3d.GraphicsEngine.get_global_ptr()
-        self.is_window = not offscreen
+        self.is_window = not (offscreen or hidden)
         self.uses_egl = offscreen and sys.platform == "linux"
         self._pipe = p3d.GraphicsPipeSelection.get_global_ptr().make_module_pipe("p3headlessgl" if self.uses_egl else "pandagl")
         if self._pipe is None or not self._pipe.is_valid():
             raise NoDisplay("OpenGL cannot be started" if offscreen else "There is no display to open a window on")
         self.quality = LOW if settings.graphics == "low" else HIGH
-        if settings.graphics == "auto" and in_motion:
+        if settings.graphics == "auto":
             probe = self._open(p3d.WindowProperties.size(16, 16), 0, hidden=True)
             if any(name in probe.get_gsg().get_driver_renderer().lower() for name in _SOFTWARE_RENDERERS):
-                self.quality = LOW
+                self.quality = LOW if in_motion else STILL
             self.engine.remove_window(probe)
         size = settings.window_width, settings.window_height
         if settings.fullscreen and not offscreen:
             size = self._pipe.get_display_width(), self._pipe.get_display_height()
         properties = p3d.WindowProperties(title=TITLE, size=size, fullscreen=settings.fullscreen and not offscreen)
-        self.output = self._open(properties, self.quality.samples, hidden=offscreen)
+        self.output = self._open(properties, self.quality.samples, hidden=not self.is_window)
         self.context = self.output.get_gsg()
         self.output.set_clear_color((0.06, 0.08, 0.11, 1))
 

@@ -1,11 +1,16 @@
 """OpenAL: a device, a listener, and looping sources."""
 
 import ctypes
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from runactivity.jit import Floats
+Floats = NDArray[np.float64]  # Not from jit: the launcher's check should not wait for numba.
 
 NEAR_M = 12.0  # Within this a source is at its full level.
 
@@ -18,6 +23,19 @@ class NoSoundDevice(Exception):
     pass
 
 
+@contextmanager
+def _drivers_hushed() -> Iterator[None]:
+    """Without a sound card, ALSA writes a dozen lines of its own straight to standard error."""
+    saved = os.dup(2)
+    try:
+        with Path(os.devnull).open("w") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
+
+
 class SoundEngine:
     """Positions are relative to the listener, in MSTS's frame. OpenAL's is right-handed, so z is negated."""
 
@@ -27,8 +45,10 @@ class SoundEngine:
         except Exception as error:  # PyOpenAL raises several kinds when its library is absent.
             raise NoSoundLibrary from error
         self._al, self._alc = al, alc
-        self._device = alc.alcOpenDevice(None)
-        self._context = self._device and alc.alcCreateContext(self._device, None)
+        self._context = None
+        with _drivers_hushed(), suppress(alc.ALCError):
+            self._device = alc.alcOpenDevice(None)
+            self._context = self._device and alc.alcCreateContext(self._device, None)
         if not self._context:
             raise NoSoundDevice
         alc.alcMakeContextCurrent(self._context)

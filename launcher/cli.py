@@ -1,0 +1,89 @@
+"""The commands of `highball`. Each imports what it needs when it runs."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from runactivity.cli import Installs, errors_as_one_line, run
+from runactivity.formats.problems import Problems
+from runactivity.reports.summary import printable, problem_lines
+
+app = typer.Typer(
+    help="Highball, a train simulator. With no command it opens the menu.",
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+app.command()(run)
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+@app.command()
+def doctor() -> None:
+    """Check that this computer has what Highball needs."""
+    from launcher import launch
+
+    raise typer.Exit(launch.doctor())
+
+
+@app.command("list")
+def list_content(install: Installs = None, as_json: AsJson = False) -> None:
+    """List routes, activities, paths and consists."""
+    with errors_as_one_line():
+        from runactivity.content.catalogue import Entry, scan
+
+        def named(entries: list[Entry]) -> list[dict[str, str]]:
+            return [{"name": entry.name, "file": str(entry.file)} for entry in entries]
+
+        problems = Problems()
+        catalogue = scan(_installs(install, problems), problems)
+        routes = [
+            {"name": route.name, "folder": str(route.folder), "builtin": route.builtin}
+            | {"activities": named(route.activities), "paths": named(route.paths), "timetables": []}
+            for route in catalogue.routes
+        ]
+        _print({"routes": routes, "consists": named(catalogue.consists)}, as_json, problems)
+
+
+@app.command()
+def inspect(path: Annotated[Path, typer.Argument(help="A route's folder, or a file.")], install: Installs = None, as_json: AsJson = False) -> None:
+    """Show what Highball reads from a route or a file."""
+    with errors_as_one_line():
+        from runactivity.reports import inspection
+
+        problems = Problems()
+        _print(inspection.inspect(path, _installs(install, problems), problems), as_json, problems)
+
+
+def _installs(given: list[Path] | None, problems: Problems) -> list[Path]:
+    from runactivity.settings.store import load_settings
+
+    return [*(given or ()), *map(Path, load_settings(problems).installs)]
+
+
+def _print(figures: dict[str, Any], as_json: bool, problems: Problems) -> None:
+    for line in problem_lines(problems):
+        print(line, file=sys.stderr)
+    print(json.dumps(figures) if as_json else "\n".join(map(printable, _outline(figures))))
+
+
+def _outline(figures: dict[str, Any], indent: str = "") -> list[str]:
+    """A line for each figure, and for each flat record of a list."""
+    lines = []
+    for key, value in figures.items():
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            lines.append(f"{indent}{key}:")
+            for record in value:
+                flat = {name: item for name, item in record.items() if not isinstance(item, list)}
+                lines.append(f"{indent}  {_flat(flat)}")
+                lines += _outline({name: item for name, item in record.items() if item and isinstance(item, list) and isinstance(item[0], dict)}, indent + "    ")
+        else:
+            lines.append(f"{indent}{key}: {_flat(value) if isinstance(value, dict) else value}")
+    return lines
+
+
+def _flat(record: dict[str, Any]) -> str:
+    return ", ".join(str(value) if key == "name" else f"{key} {value}" for key, value in record.items())

@@ -1,0 +1,124 @@
+"""What Highball reads from a route or a file, as figures."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from runactivity.content.installs import RouteFolder, install_of
+from runactivity.content.rolling_stock import RollingStock, Vehicle, read_vehicle_type
+from runactivity.content.route_data import load_catalogue, load_track
+from runactivity.content.scenario import activity_scenario
+from runactivity.formats.consist import read_consist
+from runactivity.formats.filenames import files_in, locate
+from runactivity.formats.path import read_path
+from runactivity.formats.problems import Problems, UnusableFile
+from runactivity.formats.route import read_route
+from runactivity.formats.shape import read_shape
+from runactivity.formats.terrain import read_terrain
+from runactivity.formats.texture import read_texture
+from runactivity.formats.track_database import END, JUNCTION, VECTOR
+from runactivity.formats.world import KINDS, read_world
+from runactivity.simulator.physics.train_spec import train_spec
+from runactivity.simulator.track.graph import TrackGraph
+from runactivity.simulator.track.paths import fit_path
+
+Json = dict[str, Any]
+_KNOWN = "a route folder, or a .trk, .tdb, .pat, .act, .con, .eng, .wag, .w, .s, .t, .ace or .dds file"
+
+
+def inspect(path: Path, installs: Iterable[Path], problems: Problems) -> Json:
+    if not path.exists():
+        raise UnusableFile(path, "there is no such file")
+    match "" if path.is_dir() else path.suffix.lower():
+        case "" | ".trk" | ".tdb":
+            return _route(RouteFolder.holding(path, installs), problems)
+        case ".pat":
+            return _path(_graph(RouteFolder.holding(path, installs), problems), path, path.parent, problems)
+        case ".act":
+            scenario = activity_scenario(path, installs, problems)
+            counts = {"stops": scenario.player.stops, "static_consists": scenario.static_consists, "ai_runs": scenario.traffic}
+            return {"name": scenario.header.name, "start_s": scenario.header.start_s} | {key: len(items) for key, items in counts.items()}
+        case ".con":
+            stock = RollingStock([install_of(path), *installs], True, problems)
+            return _train(path, stock.vehicles_of(read_consist(path, problems)), problems)
+        case ".eng" | ".wag":
+            return _train(path, [Vehicle(read_vehicle_type(path.absolute(), problems))], problems)
+        case ".w":
+            kinds = read_world(path, problems).objects["kind"].tolist()
+            return {"objects": len(kinds), "kinds": dict(Counter(KINDS[kind] for kind in kinds))}
+        case ".s":
+            return _shape(path, problems)
+        case ".t":
+            heights_m = read_terrain(path, problems).heights_m
+            return {"samples": len(heights_m), "lowest_m": round(float(heights_m.min()), 2), "highest_m": round(float(heights_m.max()), 2)}
+        case ".ace" | ".dds":
+            rgba = read_texture(path).rgba
+            return {"width": rgba.shape[1], "height": rgba.shape[0], "mean_rgba": rgba.mean(axis=0).mean(axis=0).round(2).tolist()}
+    raise UnusableFile(path, f"is not {_KNOWN}")
+
+
+def _graph(route: RouteFolder, problems: Problems) -> TrackGraph:
+    database = load_track(route, read_route(route.route_file(), problems), problems)
+    return TrackGraph(database, load_catalogue(route, problems), problems)
+
+
+def _route(route: RouteFolder, problems: Problems) -> Json:
+    graph, paths = _graph(route, problems), locate(route.folder, "PATHS")
+    kinds, lengths_m = graph.nodes["kind"][1:], graph.sections["length_m"]
+    named = {"vector": VECTOR, "junction": JUNCTION, "end": END}
+    files = sorted(file for file in paths.rglob("*") if file.suffix.lower() == ".pat") if paths else []
+    return {
+        "route_id": read_route(route.route_file(), problems).route_id,
+        "nodes": {"total": len(kinds)} | {name: int((kinds == kind).sum()) for name, kind in named.items()},
+        "vector_sections": len(lengths_m),
+        "total_track_length_m": round(float(lengths_m.sum()), 2),
+        "recovered_length_m": round(float(lengths_m[graph.sections["recovered"]].sum()), 2),
+        "signalling": {"signals": _count_signals(route, graph, problems), "heads": len(graph.database.items.signal_heads)},
+        "paths": [_path(graph, file, paths or route.folder, problems) for file in files],
+    }
+
+
+def _count_signals(route: RouteFolder, graph: TrackGraph, problems: Problems) -> int:
+    """A signal is the heads of one world object that face one way. Heads without one group by their place."""
+    items, masts = graph.database.items, {}
+    for file in files_in(locate(route.folder, "WORLD"), ".w"):
+        try:
+            masts |= {item: (file, row) for item, row in read_world(file, problems).signal_items().items()}
+        except UnusableFile as error:
+            problems.add(error.problem)
+    heads = items.signal_heads
+    return len({(masts.get(head.item) or items.distance_m[head.item], items.node[head.item], head.forward) for head in heads})
+
+
+def _path(graph: TrackGraph, file: Path, folder: Path, problems: Problems) -> Json:
+    name = {"file": file.relative_to(folder).as_posix()}
+    try:
+        path = fit_path(graph, read_path(file, problems))
+    except UnusableFile as error:
+        problems.add(error.problem)
+        return name | {"status": "error", "length_m": None, "reversals": None, "nodes": []}
+    return name | {"status": "ok", "length_m": round(path.length_m, 2), "reversals": len(path.legs) - 1, "nodes": path.node_ids(graph)}
+
+
+def _train(path: Path, vehicles: list[Vehicle], problems: Problems) -> Json:
+    if not vehicles:
+        raise UnusableFile(path, "the consist has no vehicles")
+    bodies = train_spec(vehicles, problems).bodies
+    mass_kg, length_m = (round(float(bodies[name].sum()), 3) for name in ("mass_kg", "length_m"))
+    return {"vehicles": len(vehicles), "mass_kg": mass_kg, "length_m": length_m, "stand_ins": sum(bool(v.stands_in_for) for v in vehicles)}
+
+
+def _shape(path: Path, problems: Problems) -> Json:
+    """Vertices and triangles are those of the finest level."""
+    shape = read_shape(path, problems)
+    finest = shape.finest_levels
+    return {
+        "lods": len(shape.levels),
+        "vertices": sum(shape.levels[level].vertex_count for level in finest),
+        "triangles": sum(len(primitive.triangles) for primitive in shape.primitives if primitive.level in finest),
+        "matrices": len(shape.matrices),
+        "images": np.unique([material.image for material in shape.materials if material.image]).tolist(),
+    }
