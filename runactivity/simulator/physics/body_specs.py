@@ -38,7 +38,7 @@ _BRAKE_KINDS = {
 def body_spec(file: VehicleFile, tables: TablePacker, problems: Problems) -> Record:
     wagon, spec = file.wagon, np.zeros(1, BODY_SPEC)[0]
     spec.mass_kg, spec.length_m = mass_of(wagon), wagon.size_m[2]
-    spec.is_engine = file.engine is not None
+    spec.has_direct_brake = file.engine is not None or wagon.type.lower() == "tender"
     spec.gauge_m = sum(wagon.gauge_m) if 0.2 < sum(wagon.gauge_m) < 4 else STANDARD_GAUGE_M
     wheelbase_m = max(sum(wagon.wheelbase_m), 0.0) or 1.68
     spec.curve_n_m = spec.mass_kg * GRAVITY * (spec.gauge_m + wheelbase_m) / 2

@@ -8,8 +8,8 @@ from runactivity.simulator.physics.records import ATMOSPHERE_PA, TICK_S
 from runactivity.simulator.physics.tables import clamp, look_up
 
 CLEARANCE = 0.09
-BACK_PRESSURE_PA = 18 * PSI  # Absolute. This and the diagram factor are fitted to Open Rails' traces.
-DIAGRAM_FACTOR = 0.97
+BACK_PRESSURE_PA = 24 * PSI  # Absolute, and standing for compression too. Fitted, like the diagram factor.
+DIAGRAM_FACTOR = 0.995
 COCKS_FORCE_LOSS, COCKS_STEAM = 0.1, 0.05
 WATER_KG_M3, WATER_J_KG_K, LATENT_J_KG, STEAM_J_KG_K = 870.0, 4400.0, 1.95e6, 461.5
 SATURATION_EXPONENT = 0.0873  # The boiling point goes with this power of the pressure.
@@ -47,7 +47,7 @@ def work_cylinders(
     mean_pa = DIAGRAM_FACTOR * (cut_off * (admitted_pa + cut_off_pa) / 2.0 + expansion_pa - BACK_PRESSURE_PA)
     density = cut_off_pa / (STEAM_J_KG_K * (_boiling_k(cut_off_pa) + spec.superheat_k))
     cocks = controls.cylinder_cocks
-    engine.steam_used_kg_s = spec.swept_m3_per_m * speed_mps * (cut_off + CLEARANCE / 2.0) * density
+    engine.steam_used_kg_s = spec.swept_m3_per_m * speed_mps * filled * density
     engine.steam_used_kg_s += cocks * COCKS_STEAM * regulator * spec.max_steam_kg_s * engine.boiler_pa / spec.boiler_pa
     # Water carried over from a boiler that is too full does no work.
     primed = 0.5 if water_level(spec, engine) > FULL_WATER + 0.04 else 1.0
