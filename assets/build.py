@@ -4,20 +4,20 @@ from collections.abc import Callable
 from pathlib import Path
 
 from assets import nature, permanent_way
+from assets.route.steps import route_steps
 from assets.trains.fleet import fleet_steps
-from runactivity.formats.texture import write_ace
+from runactivity.formats.texture import write_ace, write_aces
 
 
 def build_steps(install: Path) -> list[Callable[[], None]]:
     textures = install / "GLOBAL/TEXTURES"
     return [
+        *route_steps(install),
         *fleet_steps(install),
         lambda: write_ace(textures / nature.GRASS, nature.grass_texture()),
         lambda: write_ace(textures / "Snow" / nature.GRASS, nature.snow_texture()),
         lambda: write_ace(textures / nature.MICROTEXTURE, nature.microtexture()),
         lambda: write_ace(textures / nature.CLOUDS, nature.cloud_texture()),
-        lambda: write_ace(textures / permanent_way.BALLAST, permanent_way.ballast_texture()),
-        lambda: write_ace(textures / "Snow" / permanent_way.BALLAST, permanent_way.ballast_texture(snow=True)),
-        lambda: write_ace(textures / permanent_way.RAIL, permanent_way.rail_texture()),
+        lambda: write_aces(textures, permanent_way.track_textures()),
         lambda: write_ace(textures / permanent_way.ROAD, permanent_way.road_texture()),
     ]

@@ -156,6 +156,11 @@ class Mesh(Part):
         self.parts.append(Part(name, np.array(origin, float), index))
         return self.parts[-1]
 
+    def footprint(self) -> Floats:
+        """The least and the greatest (x, z) of its fixed part."""
+        plan = np.concatenate([vertices[:, [0, 2]] for pieces in self.faces.values() for vertices, _ in pieces])
+        return np.array([plan.min(axis=0), plan.max(axis=0)])
+
     def shape(self, raised_m: float = 0.0) -> Shape:
         lift = np.array([0.0, raised_m, 0.0])
         matrices = np.tile(np.eye(4, 3), (len(self.parts), 1, 1))

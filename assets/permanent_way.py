@@ -1,5 +1,7 @@
 """Textures for track and roads, laid out as MSTS's own are, for routes that bring none."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from assets.painting import noise, rgb, texture_of
@@ -10,7 +12,13 @@ _SIDE = 512
 _TRACK_MIDDLE_U, _WIDTH_M, _REPEAT_M, _SLEEPERS = 0.36, 5.0, 4.8, 8
 
 
-def ballast_texture(snow: bool = False) -> Texture:
+def track_textures() -> Iterator[tuple[str, Texture]]:
+    yield BALLAST, _ballast(snow=False)
+    yield f"Snow/{BALLAST}", _ballast(snow=True)
+    yield RAIL, _rail()
+
+
+def _ballast(snow: bool) -> Texture:
     across_m = np.abs(((np.arange(_SIDE) + 0.5) / _SIDE - _TRACK_MIDDLE_U + 0.5) % 1 - 0.5) * _WIDTH_M
     pitch_m = _REPEAT_M / _SLEEPERS
     along_m = ((np.arange(_SIDE)[:, None] + 0.5) / _SIDE * _REPEAT_M) % pitch_m - pitch_m / 2
@@ -29,7 +37,7 @@ def ballast_texture(snow: bool = False) -> Texture:
     return texture_of(colours, ((2.3 - across_m) / 0.3 + 0.35 * stones).clip(0, 1) * (across_m < 2.47))
 
 
-def rail_texture() -> Texture:
+def _rail() -> Texture:
     side = 128
     v = (np.arange(side)[:, None, None] + 0.5) / side
     grain = 1 + 0.04 * noise(side, 2, 4, stretch=0.1)[..., None]

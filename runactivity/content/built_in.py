@@ -1,7 +1,9 @@
 """The built-in install, which is written into the user's cache when it is first needed."""
 
+import os
 import shutil
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from runactivity.content.progress import working
@@ -19,8 +21,9 @@ def built_in_install() -> Path:
         parent.mkdir(parents=True, exist_ok=True)
         staging = Path(tempfile.mkdtemp(dir=parent, prefix=f"{install.name}."))
         try:
-            for step in working(build_steps(staging), "Building the built-in route and trains"):
-                step()
+            with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+                for step in working([pool.submit(step) for step in build_steps(staging)], "Building the route and trains"):
+                    step.result()
             staging.rename(install)
         except OSError:
             if not install.is_dir():

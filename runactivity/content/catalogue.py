@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from runactivity.content.built_in import built_in_install
-from runactivity.content.installs import RouteFolder, install_of, routes_in
+from runactivity.content.installs import RouteFolder, full_path, install_of, routes_in
 from runactivity.fingerprint import source_fingerprint
 from runactivity.folders import cache_folder, write_atomically
 from runactivity.formats.filenames import files_in, locate
@@ -43,7 +43,7 @@ def scan(folders: Iterable[Path], problems: Problems) -> Catalogue:
     built_in, titles = built_in_install(), _Titles(problems)
     routes: dict[Path, RouteEntry] = {}
     consist_folders: list[Path | None] = []
-    for folder in (built_in, *(folder.absolute() for folder in folders)):
+    for folder in (built_in, *map(full_path, folders)):
         found = routes_in(folder)
         consist_folders += [locate(install_of(folder), "TRAINS/CONSISTS"), *(locate(route, "CONSISTS") for route in found)]
         if not found and not consist_folders[-1]:

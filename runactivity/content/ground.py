@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from runactivity.formats.coordinates import TILE_M, Tile, terrain_name, tile_of
 from runactivity.formats.filenames import locate
 from runactivity.formats.problems import Problems, UnusableFile
-from runactivity.formats.terrain import PATCH, TerrainFile, TerrainShader, read_terrain
+from runactivity.formats.terrain import PATCH, TerrainFile, TerrainShader, on_triangles, read_terrain
 from runactivity.jit import Floats
 
 CELLS = 256  # Along a tile, at the least.
@@ -87,16 +87,6 @@ class Ground:
         patches = np.zeros((16, 16), PATCH)
         patches["uv"] = 0, 0, 1 / 16, 0, 0, 1 / 16
         return TerrainFile(_refined(np.array(rows, np.float32), CELLS), None, TILE_M / CELLS, patches, [TerrainShader("")], None)
-
-
-def on_triangles(grid: NDArray[np.float32], column: Floats, row: Floats) -> Floats:
-    """Each cell is two triangles, and the diagonal between them alternates like a chessboard."""
-    left, top = (np.minimum(np.maximum(value, 0).astype(np.int64), len(grid) - 2) for value in (column, row))
-    mirrored = (left + top) % 2
-    across, down = np.abs(column - left - mirrored), row - top
-    start, end = grid[top, left + mirrored], grid[top + 1, left + 1 - mirrored]
-    corner = np.where(across > down, grid[top, left + 1 - mirrored], grid[top + 1, left + mirrored])
-    return start + np.maximum(across, down) * (corner - start) + np.minimum(across, down) * (end - corner)
 
 
 def _refined(grid: NDArray[np.float32], cells: int) -> NDArray[np.float32]:

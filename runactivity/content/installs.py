@@ -1,5 +1,6 @@
 """Where routes and trains lie: the layout of an MSTS install, and the order in which it is searched."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,7 +21,7 @@ class RouteFolder:
         """The route that this file or folder belongs to."""
         if not path.exists():
             raise UnusableFile(path, "there is no such file")
-        for folder in (path.absolute(), *path.absolute().parents):
+        for folder in (full_path(path), *full_path(path).parents):
             if is_route(folder):
                 return cls(folder, tuple(dict.fromkeys(map(install_of, (folder, *other_installs)))))
         raise UnusableFile(path, "belongs to no route: no folder above it has a .trk file")
@@ -56,6 +57,11 @@ class RouteFolder:
         return tuple(folder for folder in folders if folder)
 
 
+def full_path(path: Path) -> Path:
+    """Without "..", but with links left as they are: a linked route belongs to the install that links it."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
+
+
 def find_file(folders: Iterable[Path], *names: str) -> Path | None:
     return next((path for folder in folders if (path := locate(folder, *names)) and path.is_file()), None)
 
@@ -71,7 +77,7 @@ def is_route(folder: Path) -> bool:
 
 def install_of(path: Path) -> Path:
     """The top of the install that holds this route, vehicle or consist; or the folder itself."""
-    path = path.absolute()
+    path = full_path(path)
     if not (locate(path, "ROUTES") or locate(path, "TRAINS")):
         for folder in (path, *path.parents[:4]):
             if folder.name.lower() in ("routes", "trains"):

@@ -18,6 +18,14 @@ def world_positions(rows: Floats) -> Floats:
     return positions
 
 
+def tile_rows(positions: Floats) -> Floats:
+    """To rows of (tile x, tile z, x, y, z)."""
+    tiles = np.floor(positions[..., ::2] / TILE_M + 0.5)
+    rows = np.concatenate([tiles, positions], axis=-1)
+    rows[..., 2::2] -= tiles * TILE_M
+    return rows
+
+
 def tile_of(x: float, z: float) -> Tile:
     return math.floor(x / TILE_M + 0.5), math.floor(z / TILE_M + 0.5)
 

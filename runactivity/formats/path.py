@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from runactivity.formats.coordinates import TILE_M, tile_of, world_positions
+from runactivity.formats.coordinates import tile_rows, world_positions
 from runactivity.formats.parse import parse
 from runactivity.formats.problems import Problems, UnusableFile, Where
 from runactivity.formats.tree import ROOT
@@ -70,10 +70,8 @@ def read_path(path: Path, problems: Problems) -> PathFile:
 def write_path(path: Path, content: PathFile) -> None:
     places, nodes = [], []
     for index, point in enumerate(content.points):
-        x, y, z = point.position
-        tile_x, tile_z = tile_of(x, z)
         kind = (_AT_JUNCTION, 0) if point.at_junction else (_ON_PLAIN_TRACK, 1)
-        places.append(Node("TrackPDP", tile_x, tile_z, x - tile_x * TILE_M, y, z - tile_z * TILE_M, *kind))
+        places.append(Node("TrackPDP", *tile_rows(np.array(point.position)).tolist(), *kind))
         flags = _REVERSAL if point.reverses else 0 if point.wait is None else point.wait << 16 | _WAIT
         following = index + 1 if index + 1 < len(content.points) else _NONE
         nodes.append(Node("TrPathNode", HexWord(flags), following, _NONE, index))

@@ -48,7 +48,7 @@ def write_shape(path: Path, shape: Shape, texture_flags: int = 0) -> None:
         counted("lod_controls", _controls(shape)),
         *([counted("animations", [_animation(shape.animation, shape.matrix_names)])] if shape.animation else []),
     )
-    write_text(path, "s1", root)
+    write_text(path, "s1", root, compress=True)
     descriptor = ShapeDescriptor(shape=path.name, detail_level=0, texture_flags=texture_flags)
     write_text(path.with_suffix(".sd"), "t1", declared_node("shape", descriptor))
 

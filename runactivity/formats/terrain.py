@@ -39,6 +39,16 @@ class TerrainFile:
     water_m: tuple[float, ...] | None  # At the SW, SE, NE and NW corners.
 
 
+def on_triangles(grid: NDArray[np.float32], column: Floats, row: Floats) -> Floats:
+    """Each cell is two triangles, and the diagonal between them alternates like a chessboard."""
+    left, top = (np.minimum(np.maximum(value, 0).astype(np.int64), len(grid) - 2) for value in (column, row))
+    mirrored = (left + top) % 2
+    across, down = np.abs(column - left - mirrored), row - top
+    start, end = grid[top, left + mirrored], grid[top + 1, left + 1 - mirrored]
+    corner = np.where(across > down, grid[top, left + 1 - mirrored], grid[top + 1, left + mirrored])
+    return start + np.maximum(across, down) * (corner - start) + np.minimum(across, down) * (end - corner)
+
+
 def read_terrain(path: Path, problems: Problems) -> TerrainFile:
     tree = parse(path, problems)
     root = np.array([tree.require("terrain", "a terrain tile")])

@@ -2,6 +2,7 @@
 
 import io
 import struct
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -156,3 +157,8 @@ def write_ace(path: Path, texture: Texture) -> None:
     offsets = (len(header) + 4 * len(sizes) + sizes.cumsum() - sizes).astype("<u4")
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(wrap_body(header + offsets.tobytes() + b"".join(rows.tobytes() for rows in levels), True))
+
+
+def write_aces(folder: Path, textures: Iterable[tuple[str, Texture]]) -> None:
+    for name, texture in textures:
+        write_ace(folder / name, texture)

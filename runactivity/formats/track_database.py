@@ -21,6 +21,8 @@ NODE = record(
     pin_forward=(bool, 3),
     piece=np.int64,  # A junction's TrackShape.
     position=(np.float64, 3),  # Of a junction or an end.
+    angles=(np.float64, 3),
+    owner=(np.int64, 3),
     first_section=np.int64,
     section_count=np.int64,
 )
@@ -58,7 +60,8 @@ def read_track_database(path: Path, problems: Problems) -> TrackDatabase:
     junctions, vectors = tree.child(blocks, "TrJunctionNode"), tree.child(blocks, "TrVectorNode")
     nodes["kind"] = np.select([vectors >= 0, junctions >= 0], [VECTOR, JUNCTION], END)
     nodes["piece"] = tree.integers(junctions, 1)
-    nodes["position"] = world_positions(tree.numbers(tree.child(blocks, "UiD"), 5, first=4))
+    places = tree.numbers(tree.child(blocks, "UiD"), 12)
+    nodes["owner"], nodes["position"], nodes["angles"] = places[:, :3], world_positions(places[:, 4:9]), places[:, 9:]
     _read_pins(tree, blocks, nodes)
     sections = _read_sections(tree, tree.child(vectors, "TrVectorSections"), nodes)
     items = read_items(tree, tree.child(root, "TrItemTable")[0], blocks)

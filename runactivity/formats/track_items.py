@@ -63,6 +63,7 @@ class TrackItems:
     sidings: list[SidingEnd]
     speed_posts: list[SpeedPost]
     signal_heads: list[SignalHead]
+    crossings: list[int]
 
 
 def read_items(tree: Tree, table: int, nodes: Ints) -> TrackItems:
@@ -88,6 +89,7 @@ def read_items(tree: Tree, table: int, nodes: Ints) -> TrackItems:
         sidings=_sidings(tree, *of_kind("SidingItem")),
         speed_posts=_speed_posts(tree, *of_kind("SpeedPostItem")),
         signal_heads=_signal_heads(tree, *of_kind("SignalItem")),
+        crossings=of_kind("LevelCrItem")[1],
     )
 
 

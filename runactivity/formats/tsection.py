@@ -8,6 +8,7 @@ import numpy as np
 from runactivity.formats.parse import parse
 from runactivity.formats.problems import Problems, UnusableFile
 from runactivity.formats.tree import ROOT, Tree
+from runactivity.formats.writer import Node, write_text
 from runactivity.jit import Floats, Ints, Records, record
 
 SECTION = record(id=np.int64, length_m=np.float64, curvature=np.float64)  # 1/radius, positive to the right.
@@ -28,6 +29,7 @@ class TrackCatalogue:
         )
 
 
+FIRST_ROUTE_ID = 40_000
 EMPTY_CATALOGUE = TrackCatalogue(np.zeros(0, SECTION), np.zeros(0, PIECE))
 
 
@@ -77,3 +79,29 @@ def _pieces(tree: Tree) -> Records:
     pieces["is_tunnel"] = tree.child(blocks, "TunnelShape") >= 0
     pieces["is_road"] = tree.child(blocks, "RoadShape") >= 0
     return pieces
+
+
+def write_global_tsection(path: Path, pieces: Records) -> None:
+    """Only the pieces' flags, for a route whose sections are all its own."""
+    shapes = [
+        Node(
+            "TrackShape",
+            *(piece.id, Node("FileName", f"piece{piece.id}.s"), Node("NumPaths", 0)),
+            *(Node("MainRoute", piece.main_route), Node("ClearanceDist", piece.clearance_m)),
+            *(Node(flag) for flag, on in (("TunnelShape", piece.is_tunnel), ("RoadShape", piece.is_road)) if on),
+        )
+        for piece in pieces
+    ]
+    write_text(path, "F0", Node("TrackSections", FIRST_ROUTE_ID), Node("TrackShapes", FIRST_ROUTE_ID, *shapes))
+
+
+def dynamic_section_node(section: int, length_m: float, curvature: float) -> Node:
+    size = (length_m * curvature, 1 / abs(curvature)) if curvature else (length_m, 0)
+    return Node("TrackSection", Node("SectionCurve", int(curvature != 0)), section, *size)
+
+
+def write_route_tsection(path: Path, sections: Records) -> None:
+    """Each section is also a piece of dynamic track, under the same id."""
+    free = int(sections["id"].max(initial=FIRST_ROUTE_ID)) + 2 - FIRST_ROUTE_ID
+    listed = Node("TrackSections", free, *(dynamic_section_node(*row) for row in sections.tolist()))
+    write_text(path, "T0", listed, Node("SectionIdx", free, *(Node("TrackPath", at, 1, at) for at in sections["id"].tolist())))

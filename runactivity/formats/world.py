@@ -5,11 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from runactivity.formats.coordinates import axes_from_quaternions
+from runactivity.formats.coordinates import axes_from_quaternions, quaternion
 from runactivity.formats.parse import parse
 from runactivity.formats.problems import Problems, Where
 from runactivity.formats.tokens import name_code
 from runactivity.formats.tree import Tree
+from runactivity.formats.writer import HexWord, Node, write_text
 from runactivity.jit import Floats, Ints, Records, record
 
 KINDS = (
@@ -111,3 +112,23 @@ def _forests(tree: Tree, blocks: Ints, rows: Ints) -> list[Forest]:
 def _transfers(tree: Tree, blocks: Ints, rows: Ints) -> list[Transfer]:
     widths, heights = (tree.numbers(tree.child(blocks[rows], key), 1)[:, 0].tolist() for key in ("Width", "Height"))
     return list(map(Transfer, rows.tolist(), zip(widths, heights, strict=True)))
+
+
+def object_node(kind: str, uid: int, position: Floats, yaw: float, pitch: float, *fields: Node, flags: int = 0) -> Node:
+    """`position` is within the object's tile."""
+    placement = Node("Position", *position.round(3).tolist()), Node("QDirection", *quaternion(yaw, pitch))
+    return Node(kind, Node("UiD", uid), *fields, Node("StaticFlags", HexWord(flags)), *placement, Node("VDbId", 0xFFFFFFFF))
+
+
+def forest_fields(forest: Forest) -> list[Node]:
+    return [
+        Node("TreeTexture", forest.texture),
+        Node("ScaleRange", *forest.scale_range),
+        Node("Area", *forest.area_m),
+        Node("TreeSize", *forest.tree_size_m),
+        Node("Population", forest.population),
+    ]
+
+
+def write_world(path: Path, objects: list[Node]) -> None:
+    write_text(path, "w0", Node("Tr_Worldfile", *objects))

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from runactivity.formats.binary_layouts import LAYOUTS
-from runactivity.formats.container import wrap_body
+from runactivity.formats.container import PLAIN, wrap_body
 from runactivity.formats.declared import At, Block, Declaration, Inline, Key, Keyword, declarations
 
 _BARE_WORD = re.compile(r"[A-Za-z][\w.-]*", re.ASCII)
@@ -41,10 +41,11 @@ def counted(name: str, items: list[Any]) -> Node:
     return Node(name, len(items), *items)
 
 
-def write_text(path: Path, code: str, *items: Any) -> None:
+def write_text(path: Path, code: str, *items: Any, compress: bool = False) -> None:
     """`code` is the two characters that follow JINX0 in the header."""
-    text = f"SIMISA@@@@@@@@@@JINX0{code}t______\n" + "".join(_text(item, "\n") for item in items) + "\n"
-    _save(path, codecs.BOM_UTF16_LE + text.replace("\n", "\r\n").encode("utf-16-le"))
+    body = f"JINX0{code}t______\r\n" + "".join(_text(item, "\r\n") for item in items) + "\r\n"
+    plain = None if compress else codecs.BOM_UTF16_LE + (PLAIN.decode() + body).encode("utf-16-le")
+    _save(path, plain or wrap_body(body.encode(), compress))
 
 
 def write_binary(path: Path, code: str, root: Node, compress: bool = False) -> None:

@@ -2,10 +2,10 @@
 
 import sys
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import panda3d.core as p3d
+from PIL import Image
 
 from runactivity.failures import Refusal
 from runactivity.settings.model import Settings
@@ -90,12 +90,9 @@ class Display:
         p3d.TransformState.garbage_collect()
         p3d.RenderState.garbage_collect()
 
-    def save_picture(self, path: Path) -> None:
-        from PIL import Image
-
-        picture = self.output.get_screenshot()
-        image = Image.frombytes("RGB", self.size, bytes(picture.get_ram_image_as("RGB")), "raw", "RGB", 0, -1)
-        image.save(path, format=None if path.suffix else "PNG")
+    def picture(self) -> Image.Image:
+        pixels = bytes(self.output.get_screenshot().get_ram_image_as("RGB"))
+        return Image.frombytes("RGB", self.size, pixels, "raw", "RGB", 0, -1)
 
     def close(self) -> None:
         self.engine.remove_all_windows()

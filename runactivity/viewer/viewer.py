@@ -63,14 +63,14 @@ class Viewer:
             loading.close()
             self.render.draw_frame(0.0)
             if in_motion:
-                self._updater.start()
+                self.updater.start()
                 self.render.run(lambda: self._quitting or self._session.is_over)
-                self._updater.stop()
+                self.updater.stop()
             if screenshot and not self._display.is_closed:
                 self.wait_for_scenery(math.inf)
                 for _ in range(1 + self._display.is_window):  # A window shows the frame before the last.
                     self.render.draw_frame(0.0)
-                self._display.save_picture(screenshot)
+                self._display.picture().save(screenshot, None if screenshot.suffix else "PNG")
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -79,7 +79,7 @@ class Viewer:
         try:
             yield
         finally:
-            self._updater.stop()
+            self.updater.stop()
             self._loader.stop()
             if self._sound_engine:
                 self._sound_engine.close()
@@ -148,9 +148,9 @@ class Viewer:
         choice = self._simulator.settings.updater_thread
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         self._loader.find_jobs = self._find_jobs
-        self._updater = UpdaterProcess(self._session, threaded=choice == "on" or (choice == "auto" and cores > 1))
+        self.updater = UpdaterProcess(self._session, threaded=choice == "on" or (choice == "auto" and cores > 1))
         counter = self._scene.draw_calls if counts_draw_calls else None
-        self.render = RenderProcess(self._display, self._gl, self._loader, self._updater, self._compose, counter)
+        self.render = RenderProcess(self._display, self._gl, self._loader, self.updater, self._compose, counter)
 
     def _first_view(self, at: tuple[float, float, float, float] | None) -> View:
         if at is None:
@@ -162,7 +162,7 @@ class Viewer:
 
     def _find_jobs(self) -> list[Job]:
         eye = self.cameras.view.eye
-        return self._trains.jobs(eye, self._updater.interval.after) + self.tiles.jobs(eye)
+        return self._trains.jobs(eye, self.updater.interval.after) + self.tiles.jobs(eye)
 
     def _compose(self, elapsed_s: float) -> None:
         if self._keyboard:
@@ -172,10 +172,10 @@ class Viewer:
             self._field_of_view_deg = min(max(self._field_of_view_deg * 1.1**self._keyboard.wheel_clicks, 5.0), 100.0)
             self._keyboard.wheel_clicks = 0
         self._place_camera(elapsed_s)
-        self._hud.update(self._updater.interval.after, elapsed_s, self._updater.paused, self._updater.speed)
+        self._hud.update(self.updater.interval.after, elapsed_s, self.updater.paused, self.updater.speed)
 
     def _place_camera(self, elapsed_s: float) -> None:
-        interval, shown = self._updater.interval, self._trains.shown
+        interval, shown = self.updater.interval, self._trains.shown
         share, before = interval.share(time.perf_counter()), {view.spec: view.state for view in interval.before.trains}
         for train in interval.after.trains:
             if train.spec in shown:
@@ -185,14 +185,14 @@ class Viewer:
         if model := shown.get(player.spec):
             self.cameras.update(player, model, self._keyboard.steering(elapsed_s) if self._keyboard else Steering())
             if self._sounds:
-                self._sounds.update(player, model, self.cameras.view, elapsed_s, self._updater.paused)
+                self._sounds.update(player, model, self.cameras.view, elapsed_s, self.updater.paused)
         view = self.cameras.view
         for train_model in shown.values():
             train_model.send_poses(view.eye, view.inside if train_model is model else None)
         self._scene.look(view.eye, view.forward, view.up, self._field_of_view_deg, interval.after.clock_s)
 
     def _act(self, action: str, pressed: bool) -> None:
-        updater = self._updater
+        updater = self.updater
         if action in DRIVING_KEYS:
             if command := driving_command(action, pressed):
                 updater.send(command)

@@ -35,7 +35,11 @@ class UpdaterProcess:
         self._worker = Worker("updater", self.update)
         self._due_s = 0.0
         self.paused, self.speed = False, 1
-        snapshot = session.simulator.snapshot()
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Shows the simulator as it is now. Not for use while the thread runs."""
+        snapshot = self._session.simulator.snapshot()
         self.interval = Interval(snapshot, snapshot, 0.0, TICK_S)
 
     def start(self) -> None:

@@ -1,0 +1,1 @@
+"""Describing a railway in code, and writing it as MSTS files."""

@@ -1,0 +1,1 @@
+"""The built-in route, Ald Valley: its lines, land, scenery and activities."""
