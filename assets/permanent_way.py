@@ -34,7 +34,7 @@ def _ballast(snow: bool) -> Texture:
     if snow:
         cover = (0.8 + 0.2 * noise(_SIDE, 9, 3) - 0.35 * sleeper - 0.6 * rust[:, 0]).clip(0, 1)[..., None]
         colours += (rgb(0xE8ECF2) - colours) * cover
-    return texture_of(colours, ((2.3 - across_m) / 0.3 + 0.35 * stones).clip(0, 1) * (across_m < 2.47))
+    return texture_of(colours, ((2.46 - across_m) / 0.18 + 0.3 * stones).clip(0, 1) * (across_m < 2.48))
 
 
 def _rail() -> Texture:

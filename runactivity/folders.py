@@ -6,11 +6,18 @@ from pathlib import Path
 
 import platformdirs
 
+from runactivity.fingerprint import source_fingerprint
+
 APPLICATION = "highball"
 
 
 def cache_folder() -> Path:
     return platformdirs.user_cache_path(APPLICATION, appauthor=False)
+
+
+def kernel_folder(module: str) -> Path:
+    """numba only watches a kernel's own file. This folder's name covers what that file imports too."""
+    return cache_folder() / "kernels" / source_fingerprint(module)
 
 
 def settings_folder() -> Path:

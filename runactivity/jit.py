@@ -7,8 +7,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from runactivity.fingerprint import source_fingerprint
-from runactivity.folders import cache_folder
+from runactivity.folders import kernel_folder
 
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int64]
@@ -21,8 +20,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It runs without the global lock and checks no bounds."""
-    # numba only watches the function's own file. The folder's name covers what that file imports.
-    numba.config.CACHE_DIR = str(cache_folder() / "kernels" / source_fingerprint(function.__module__))
+    numba.config.CACHE_DIR = str(kernel_folder(function.__module__))
     return numba.njit(nogil=True, cache=True, error_model="numpy", no_cfunc_wrapper=True)(function)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from runactivity.content.built_in import built_in_install, first_activity
+from runactivity.content.built_in import first_activity
 from runactivity.content.scenario import Scenario, activity_scenario, explore_scenario
 from runactivity.formats.activity import ActivityHeader
 from runactivity.formats.problems import Problems
@@ -36,4 +36,4 @@ def _scenario(request: RunRequest, installs: list[Path], problems: Problems) -> 
     if request.path and request.consist:
         header = ActivityHeader(start_time=request.time, season=request.season, weather=request.weather)
         return explore_scenario(request.path, request.consist, header, installs, problems)
-    return activity_scenario(request.activity or first_activity(built_in_install()), installs, problems)
+    return activity_scenario(request.activity or first_activity(), installs, problems)

@@ -15,6 +15,7 @@ from runactivity.reports.summary import problem_lines
 from runactivity.request import RunRequest
 from runactivity.settings.model import Settings
 from runactivity.settings.store import load_settings, with_overrides
+from runactivity.warm_up import helper_process
 
 if TYPE_CHECKING:
     from runactivity.session import Session
@@ -30,7 +31,7 @@ class Run:
 
     def carry_out(self) -> int:
         """Returns the exit status."""
-        with self._files:
+        with self._files, helper_process(drawing=not self._request.headless):
             session = self._load() if self._request.headless else None
             with suppress(KeyboardInterrupt):
                 if session:

@@ -112,7 +112,7 @@ def terminus() -> Mesh:
 def signal_box() -> Mesh:
     mesh = Mesh()
     block(mesh, (9.0, 3.0, 3.6), BRICKWORK)
-    mesh.box((0, 4.3, 0), (9.0, 2.6, 3.6), Paint(FACADES["glass"].image, repeat_m=(6.0, 10.4)))
+    mesh.box((0, 4.3, 0), (9.0, 2.6, 3.6), Paint(FACADES["white_render"].image, repeat_m=(7.2, 10.4)))
     gable(mesh, (9.0, 5.6, 3.6), 1.4, SLATES, WHITE, hip=1.8)
     return mesh
 

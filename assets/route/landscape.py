@@ -14,7 +14,7 @@ from assets.route.distances import Grid, ease, nearest, segments_of
 from assets.route.geography import LAKE_HALF_WIDTH_M, RIVER_HALF_WIDTH_M, SHORE_Z, WATER_M, Geography, along
 from assets.route.lines import TUNNEL_M, VIADUCT_M, AldValley
 from runactivity.formats.coordinates import TILE_M, Tile
-from runactivity.formats.terrain import on_triangles
+from runactivity.formats.terrain import on_triangles, sample_tiles
 from runactivity.jit import Floats
 
 CELLS = 256
@@ -36,6 +36,7 @@ class Land:
     road_m: Grid
     woods: Grid  # Positive in a wood.
     town: Grid  # 1 in a town, 0 in the country.
+    paved: Grid  # 1 in the city and the quarry.
 
 
 def _track_points(track: Track, start_m: float, end_m: float) -> Floats:
@@ -79,12 +80,7 @@ class Landscape:
 
     def sample(self, field: str, points: Floats) -> Floats:
         """One of Land's grids, at rows of (x, y, z)."""
-        values, tiles = np.zeros(len(points)), np.floor(points[:, ::2] / TILE_M + 0.5).astype(np.int64)
-        for tile in set(map(tuple, tiles.tolist())):
-            here = (tiles == tile).all(axis=1)
-            column, row = ((points[here, ::2] / TILE_M - tile) * np.array([1, -1]) + 0.5).T * CELLS
-            values[here] = on_triangles(getattr(self.land(tile), field), column, row)
-        return values
+        return sample_tiles(lambda tile: getattr(self.land(tile), field), points[:, 0], points[:, 2])
 
     def from_line_m(self, points: Floats) -> Floats:
         """Roughly, but at any distance."""
@@ -112,8 +108,12 @@ class Landscape:
         swells_m = 3.2 * noise(MAP_SIDE, 4.5, 9) * (0.6 + 0.9 * upland)
         ridge = segments_of(along(valley.main, np.array([(np.mean(TUNNEL_M), at_m) for at_m in (-250, 2500)])))
         raven_m = 75 * (1 - ease(self._on_map(ridge, 900.0)[0], 0, 640))
-        scar = segments_of(along(valley.fell, np.array([(12_350, 330), (13_300, 300)], float)))
+        scar = segments_of(along(valley.fell, np.array([(12_350, 340), (13_300, 340)], float)))
         land_m = level_m + (hills_m + swells_m) * rural + raven_m + 70 * (1 - ease(self._on_map(scar, 400.0)[0], 120, 270))
+
+        workings = segments_of(along(valley.fell, np.array([(12_450, 110), (12_800, 110)], float)))
+        city = [segments_of(street[::4]) for town, streets in geography.streets.items() if town.style == "city" for street in streets]
+        self._paved = np.maximum(*(1 - ease(self._on_map(np.concatenate(lines), 300.0)[0], reach_m, reach_m + 50) for lines, reach_m in ((city, 50), ([workings], 110))))
 
         # Toward any water the land sinks to a bank just above it, and then to the bed.
         wobble_m = 28 * noise(MAP_SIDE, 7, 11)
@@ -153,8 +153,8 @@ class Landscape:
             allowed_m = np.where(away_m < reach_m, (away_m - flat_m).clip(0) * SIDE_SLOPE, np.inf)
             heights_m = heights_m.clip(level_m - allowed_m, level_m + allowed_m)
         holes = self._open_tunnel(heights_m, west_m, north_m)
-        woods, town = (self._from_map(grid, west_m, north_m) for grid in (self._woods, self._town))
-        return Land(heights_m.astype(np.float32), holes, distances(self._unroofed, 130.0)[0], road_m, woods, town)
+        cover = (self._from_map(grid, west_m, north_m) for grid in (self._woods, self._town, self._paved))
+        return Land(heights_m.astype(np.float32), holes, distances(self._unroofed, 130.0)[0], road_m, *cover)
 
     def _open_tunnel(self, heights_m: Grid, west_m: float, north_m: float) -> NDArray[np.bool_]:
         """The ground steps up inside each portal's masonry, and the step is cut out where the bore passes."""

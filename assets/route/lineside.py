@@ -63,6 +63,8 @@ class Lineside:
 
     def _platform(self, berth: Berth, under_shed: bool) -> None:
         units_m = np.arange(berth.start_m + UNIT_M / 2, berth.end_m, UNIT_M).tolist()
+        for at_m, way in ((berth.start_m, -1), (berth.end_m, 1)):
+            self._along("ramp_right" if berth.side == way else "ramp_left", berth.track, at_m, turned=way < 0)
         for number, at_m in enumerate(units_m):
             pieces = ["island_platform" if under_shed else "platform"]
             if not under_shed and 0 <= number - len(units_m) // 2 + 1 < 2 + len(units_m) // 9:

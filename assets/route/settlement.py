@@ -46,9 +46,9 @@ class Settlement:
         self._single_trees()
         self._boats()
 
-    def _build(self, sites: list[tuple[str, Floats, float]], from_track_m: float = 13.0) -> None:
-        """Each is a shape, a point and a bearing. Those on unfit or taken ground are left out."""
-        grids = []
+    def _build(self, sites: list[tuple[str, Floats, float]], from_track_m: float = 13.0) -> int:
+        """Each is a shape, a point and a bearing. Returns how many stand, since unfit or taken ground is left."""
+        grids, built = [], 0
         for shape, point, yaw in sites:
             low, high = self._footprints[shape]
             x, z = (grid.ravel() for grid in np.meshgrid(*(np.linspace(a, b, int((b - a) / 5) + 2) for a, b in zip(low, high, strict=True))))
@@ -63,6 +63,8 @@ class Settlement:
             if self._taken.isdisjoint(plots):
                 self._taken.update(plots)
                 self._world.place(shape, np.array([point[0], highest_m[index], point[2]]), yaw)
+                built += 1
+        return built
 
     def _railway_buildings(self) -> None:
         valley = self._valley
@@ -71,12 +73,13 @@ class Settlement:
         def beside(shape: str, line: Line, at_m: float, offset_m: float) -> tuple[str, Floats, float]:
             return shape, line.point(at_m, offset_m), line.pose(at_m).heading - math.copysign(math.pi / 2, offset_m)
 
-        sites = [("terminus", main.point(-16), main.pose(0).heading + math.pi), beside("water_tower", main, 16_090, 32), beside("crusher", fell, 12_600, 34)]
+        sites = [("terminus", main.point(-16), main.pose(0).heading + math.pi), beside("water_tower", main, 16_090, 32), beside("crusher", fell, 12_600, 31)]
         sites += [beside("signal_box", *place) for place in ((main, 520, -11), (main, 17_380, 11), (main, 16_780, -11), (main, 26_560, -11), (fell, 8020, -9))]
         for berth in (berth for berth in valley.berths if berth.name.endswith(" 1") and berth.station not in ("", "Saltmouth")):
             shape, offset_m = ("station_large", -15.0) if berth.track.line is main else ("station_small", -11.0)
             sites.append(beside(shape, berth.track.line, (berth.start_m + berth.end_m) / 2, offset_m))
-        self._build(sites, from_track_m=4.0)
+        if (built := self._build(sites, from_track_m=4.0)) < len(sites):
+            raise ValueError(f"Only {built} of the railway's {len(sites)} buildings fit their sites")
 
     def _town(self, town: Town) -> None:
         random, streets = self._random, self._geography.streets[town]
@@ -139,7 +142,8 @@ class Settlement:
     def _single_trees(self) -> None:
         sample = self._landscape.sample
         hedges, gardens, verges = self._scatter(9000, 25, 800), self._scatter(500, 20, 400), self._scatter(110, 14, 40)
-        hedges = hedges[(field_at(hedges[:, 0], hedges[:, 2])[1] < 1.6) & (hedges[:, 1] < MOOR_FROM_M) & (sample("town", hedges) < 0.3)]
+        hedges = hedges[field_at(hedges[:, 0], hedges[:, 2])[1] < 1.6]
+        hedges = hedges[(hedges[:, 1] < MOOR_FROM_M) & (sample("town", hedges) + sample("paved", hedges) < 0.3)]
         for points, names in (
             (hedges, ("bush", "bush", "bush", "oak", "oak", "birch")),
             (gardens[sample("town", gardens) > 0.3], ("birch", "oak", "bush", "bush")),

@@ -30,7 +30,7 @@ _DETAILED_WITHIN_M = 600.0
 _WATER = [WaterLayer(height_m=-0.8, shader="TexDiff", texture="waterbed.ace"), WaterLayer(height_m=0.0, shader="BlendATexDiff", texture="ripples.ace")]
 
 
-def route_steps(install: Path) -> list[Callable[[], None]]:
+def build_steps(install: Path) -> list[Callable[[], None]]:
     valley = AldValley()
     geography = Geography(valley)
     landscape = Landscape(valley, geography)

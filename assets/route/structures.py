@@ -34,6 +34,13 @@ def platform(fenced: bool) -> Mesh:
     return mesh
 
 
+def platform_ramp(side: int) -> Mesh:
+    """It slopes down toward +z, on that side of its track."""
+    mesh, outline = Mesh(1000.0), [(-0.3, 0.0), (PLATFORM_TOP_M, 0.0), (0.0, 7.0), (-0.3, 7.0)]
+    mesh.prism(*([(side * x, y, z) for y, z in outline] for x in (PLATFORM_EDGE_M + 0.1, _BACK_M)), Paint(PAVING.image, (0.25, 0, 1, 1)), BRICKWORK)
+    return mesh
+
+
 def _panel(mesh: Mesh, x: float, base: float, paint: Paint) -> None:
     half = UNIT_M / 2
     mesh.face([(x, base, -half), (x, base, half), (x, base + 1.3, half), (x, base + 1.3, -half)], paint, both_sides=True)
@@ -233,6 +240,8 @@ def crossing_barrier() -> Mesh:
 STRUCTURES: dict[str, Callable[[], Mesh]] = {
     "platform": partial(platform, True),
     "island_platform": partial(platform, False),
+    "ramp_left": partial(platform_ramp, -1),
+    "ramp_right": partial(platform_ramp, 1),
     "wire_span": partial(wire_span, SPAN_M),
     "double_deck": partial(crossing_deck, 4.2),
     "single_deck": partial(crossing_deck, 1.9),

@@ -48,12 +48,14 @@ def _colours(land: Land, tile: Tile, side: int) -> tuple[Pixels, Pixels]:
     height_m, slope, grain = fitted(land.heights_m), fitted(np.hypot(*np.gradient(land.heights_m, CELL_M))), _grain(side)
     wild = np.maximum(1 - ease(fitted(np.minimum(land.track_m - 10, land.road_m)), 8, 18), ease(slope, 0.22, 0.34))
     woods, rock = ease(fitted(land.woods) + 0.05 * grain, -0.05, 0.1), ease(slope + 0.05 * grain, 0.68, 0.85)
+    woods *= ease(fitted(land.track_m), 15, 60)
     colours = np.moveaxis(_CROPS[field.astype(np.int64) % len(_CROPS)], 2, 0).copy()
     for paint, share in (
         (0x36502A, 0.8 * (1 - ease(hedge_m.astype(np.float32), 1.5, TILE_M / side + 1.5))),
         (0x66803C, np.maximum(wild, 1 - ease(height_m, WATER_M + 1.5, WATER_M + 2.4))),
         (0x84804E, 0.9 * ease(height_m + 9 * grain, MOOR_FROM_M - 30, MOOR_FROM_M + 50)),
         (0x5F7444, fitted(land.town)),
+        (0x827E76, ease(fitted(land.paved) + 0.06 * grain, 0.3, 0.7)),
         (0x2C4422, woods),
         (0x88847A, rock),
         (0xA89C7C, 1 - ease(height_m, WATER_M + 0.3, WATER_M + 1.1)),

@@ -23,7 +23,7 @@ class Species:
 
 SPECIES = {
     "oak": Species((15.0, 16.0), 0x4A6E2C, 0xA2702A, 0.17),
-    "birch": Species((8.5, 15.0), 0x6A8C38, 0xC8A436, 0.2),
+    "birch": Species((8.5, 15.0), 0x62803A, 0xC8A436, 0.2),
     "spruce": Species((9.0, 20.0), 0x2C4E30, None, 0.08),
     "bush": Species((5.0, 3.6), 0x527432, 0x8A6A2C, 0.0),
 }
@@ -63,20 +63,22 @@ def _draw_boughs(panel: Panel, crown_from: float, in_leaf: bool, random: np.rand
             if in_leaf:
                 panel.disc(x + dx, y + dy, 0.012, _leaf(105 + 75 * y + 800 * dy + 200 * dx + 400 * speckle))
             else:
-                panel.line([(x * 0.85, y - 0.04), (x + dx * 1.2, y + dy + 0.02)], 0.004, _WOOD)
+                panel.line([(x * 0.85, y - 0.04), (x + dx * 1.2, y + dy + 0.02)], 0.003, _WOOD)
 
 
 def _tinted(drawing: Pixels, leaves: int, snow: float = 0.0) -> Texture:
-    wood, light = drawing[..., :1] / 255, drawing[..., 1:2] / 160
+    wood, light = drawing[..., :1] / 255, drawing[..., 1:2] / 205
     colours = wood * rgb(_BARK) + light * rgb(leaves)
-    return texture_of(colours + (rgb(0xDCE2EA) - colours) * snow * (light - 0.8 + wood * 1.1).clip(0, 1) * 2, drawing[..., 3] / 255, alpha_bits=1)
+    open_above = 1 - np.roll(drawing[..., 3:], 2, axis=0) / 255
+    settled = (2 * (light - 0.62) + 0.7 * wood * open_above).clip(0, 1) * snow
+    return texture_of(colours + (rgb(0xDCE2EA) - colours) * settled, drawing[..., 3] / 255, alpha_bits=1)
 
 
 def tree_textures(name: str) -> Iterator[tuple[str, Texture]]:
     species = SPECIES[name]
     leafy = _draw(species, True, len(name))
     wintry = leafy if species.autumn is None else _draw(species, False, len(name))
-    snowy = _tinted(wintry, species.leaves, 0.5)
+    snowy = _tinted(wintry, species.leaves, 0.8)
     yield f"{name}.ace", _tinted(leafy, species.leaves)
     yield f"Spring/{name}.ace", _tinted(leafy, shade(species.leaves, 1.15))
     yield f"Autumn/{name}.ace", _tinted(leafy, species.autumn or species.leaves)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from runactivity.content.built_in import built_in_install
+from runactivity.content.built_in import common_install, route_install
 from runactivity.content.installs import RouteFolder, full_path, install_of, routes_in
 from runactivity.fingerprint import source_fingerprint
 from runactivity.folders import cache_folder, write_atomically
@@ -40,13 +40,13 @@ class Catalogue:
 
 def scan(folders: Iterable[Path], problems: Problems) -> Catalogue:
     """The built-in install comes first. A file that cannot be read is a problem, and is left out."""
-    built_in, titles = built_in_install(), _Titles(problems)
+    built_in, titles = route_install(), _Titles(problems)
     routes: dict[Path, RouteEntry] = {}
     consist_folders: list[Path | None] = []
-    for folder in (built_in, *map(full_path, folders)):
+    for folder in (built_in, common_install(), *map(full_path, folders)):
         found = routes_in(folder)
         consist_folders += [locate(install_of(folder), "TRAINS/CONSISTS"), *(locate(route, "CONSISTS") for route in found)]
-        if not found and not consist_folders[-1]:
+        if not found and not locate(install_of(folder), "TRAINS"):
             problems.warn(folder, "holds no routes or trains" if folder.is_dir() else "there is no such folder")
         for route in found:
             for title in titles.of([RouteFolder(route, ()).route_file()]):

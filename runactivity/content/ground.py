@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from runactivity.formats.coordinates import TILE_M, Tile, terrain_name, tile_of
+from runactivity.formats.coordinates import TILE_M, Tile, terrain_name
 from runactivity.formats.filenames import locate
 from runactivity.formats.problems import Problems, UnusableFile
-from runactivity.formats.terrain import PATCH, TerrainFile, TerrainShader, on_triangles, read_terrain
+from runactivity.formats.terrain import PATCH, TerrainFile, TerrainShader, on_triangles, read_terrain, sample_tiles
 from runactivity.jit import Floats
 
 CELLS = 256  # Along a tile, at the least.
@@ -38,21 +38,10 @@ class Ground:
         self.tile = lru_cache(_CACHED_TILES)(self._join)
 
     def heights_at(self, x: Floats, z: Floats) -> Floats:
-        heights_m = np.zeros(len(x))
-        tiles = np.floor(np.stack([x, z], axis=1) / TILE_M + 0.5).astype(np.int64)
-        for tile_x, tile_z in set(map(tuple, tiles.tolist())):
-            here = (tiles[:, 0] == tile_x) & (tiles[:, 1] == tile_z)
-            grid = self.tile((tile_x, tile_z)).heights_m
-            cells = len(grid) - 1
-            column, row = (x[here] / TILE_M - tile_x + 0.5) * cells, (tile_z + 0.5 - z[here] / TILE_M) * cells
-            heights_m[here] = on_triangles(grid, column, row)
-        return heights_m
+        return sample_tiles(lambda tile: self.tile(tile).heights_m, x, z)
 
     def height_at(self, x: float, z: float) -> float:
-        tile = tile_of(x, z)
-        grid = self.tile(tile).heights_m
-        column, row = (np.array([share]) * (len(grid) - 1) for share in (x / TILE_M - tile[0] + 0.5, tile[1] + 0.5 - z / TILE_M))
-        return float(on_triangles(grid, column, row)[0])
+        return float(self.heights_at(np.array([x]), np.array([z]))[0])
 
     def _join(self, tile: Tile) -> GroundTile:
         terrain = self._terrain(tile)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from runactivity.content.built_in import built_in_install
+from runactivity.content.built_in import common_install
 from runactivity.content.installs import find_file, override_of
 from runactivity.content.stand_ins import stand_ins_for
 from runactivity.formats.consist import Consist, ConsistEntry
@@ -32,7 +32,7 @@ class RollingStock:
     """Reads each vehicle file once."""
 
     def __init__(self, installs: Iterable[Path], electrified: bool, problems: Problems) -> None:
-        self._installs = tuple(installs)
+        self._installs = (*installs, common_install())
         self._electrified = electrified
         self._problems = problems
         self._types: dict[str, VehicleType | None] = {}
@@ -57,7 +57,7 @@ class RollingStock:
 
     def built_in(self, name: str) -> VehicleType:
         if not (kind := self._types.get(name)):
-            folder = built_in_install() / "TRAINS/TRAINSET/Highball"
+            folder = common_install() / "TRAINS/TRAINSET/Highball"
             path = next(path for path in files_in(folder) if path.name in (f"{name}.eng", f"{name}.wag"))
             kind = self._types[name] = read_vehicle_type(path, self._problems)
         return kind
@@ -66,8 +66,7 @@ class RollingStock:
         key = entry.file_name.lower()
         if key not in self._types:
             self._types[key] = None
-            name = f"TRAINS/TRAINSET/{entry.file_name}"
-            if path := find_file(self._installs, name) or find_file([built_in_install()], name):
+            if path := find_file(self._installs, "TRAINS/TRAINSET", entry.file_name):
                 try:
                     self._types[key] = read_vehicle_type(path, self._problems)
                 except UnusableFile as error:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from runactivity.content.built_in import built_in_install
-from runactivity.content.installs import RouteFolder, install_of
+from runactivity.content.built_in import common_install
+from runactivity.content.installs import RouteFolder, find_file, install_of
 from runactivity.content.textures import Season, Weather
 from runactivity.formats.activity import ActivityHeader, StaticConsist, read_activity
 from runactivity.formats.consist import Consist, read_consist
@@ -84,14 +84,15 @@ def _required(route: RouteFolder, folder: str, name: str, where: Where) -> Path:
 
 
 def _consist(route: RouteFolder, stem: str, where: Where, problems: Problems) -> Consist:
-    if path := route.consist(stem):
+    built_in = common_install() / "TRAINS/CONSISTS"
+    if path := route.consist(stem) or find_file([built_in], f"{stem}.con"):
         try:
             if (consist := read_consist(path, problems)).vehicles:
                 return consist
         except UnusableFile as error:
             problems.add(error.problem)
     problems.warn(where, f"the consist {stem}.con is missing or empty; using the built-in {STAND_IN_CONSIST}")
-    return read_consist(built_in_install() / f"TRAINS/CONSISTS/{STAND_IN_CONSIST}.con", problems)
+    return read_consist(built_in / f"{STAND_IN_CONSIST}.con", problems)
 
 
 def _booked_traffic(route: RouteFolder, listed: Traffic, problems: Problems) -> list[ServiceRun]:

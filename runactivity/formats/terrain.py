@@ -1,5 +1,6 @@
 """Terrain tiles: the .t file, with its heights (_y.raw) and holes (_f.raw)."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from runactivity.formats.container import read_bytes
+from runactivity.formats.coordinates import TILE_M, Tile
 from runactivity.formats.filenames import locate
 from runactivity.formats.parse import parse
 from runactivity.formats.problems import Problems, UnusableFile
@@ -47,6 +49,18 @@ def on_triangles(grid: NDArray[np.float32], column: Floats, row: Floats) -> Floa
     start, end = grid[top, left + mirrored], grid[top + 1, left + 1 - mirrored]
     corner = np.where(across > down, grid[top, left + 1 - mirrored], grid[top + 1, left + mirrored])
     return start + np.maximum(across, down) * (corner - start) + np.minimum(across, down) * (end - corner)
+
+
+def sample_tiles(grid_of: Callable[[Tile], NDArray[np.float32]], x: Floats, z: Floats) -> Floats:
+    """Values anywhere on the map, from a grid for each tile that has its last row and column too."""
+    east, north = x / TILE_M + 0.5, z / TILE_M + 0.5
+    tile_x, tile_z, values = np.floor(east), np.floor(north), np.zeros(len(x))
+    keys = tile_x * 2**20 + tile_z
+    for first in np.unique(keys, return_index=True)[1].tolist():
+        here, grid = keys == keys[first], grid_of((int(tile_x[first]), int(tile_z[first])))
+        cells = len(grid) - 1
+        values[here] = on_triangles(grid, (east[here] - tile_x[first]) * cells, (tile_z[first] + 1 - north[here]) * cells)
+    return values
 
 
 def read_terrain(path: Path, problems: Problems) -> TerrainFile:

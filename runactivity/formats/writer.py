@@ -58,10 +58,13 @@ def _save(path: Path, data: bytes) -> None:
 
 
 def _text(item: Any, new_line: str) -> str:
+    if isinstance(item, float):
+        return f" {item:.10g}"
     if isinstance(item, Node):
-        inner = "".join(_text(child, new_line + "\t") for child in item.items)
-        title = f"{item.name} {item.label}".rstrip()
-        return f"{new_line}{title} ({inner}{new_line if chr(10) in inner else ' '})"
+        indented = new_line + "\t"
+        inner = "".join([_text(child, indented) for child in item.items])
+        title = f"{item.name} {item.label}" if item.label else item.name
+        return f"{new_line}{title} ({inner}{new_line if indented in inner else ' '})"
     if isinstance(item, Rows):
         return (new_line + item.pattern) * len(item.table) % tuple(item.table.ravel().tolist())
     if isinstance(item, str):
@@ -71,7 +74,7 @@ def _text(item: Any, new_line: str) -> str:
         return f' "{escaped}"'
     if isinstance(item, HexWord):
         return f" {item:08x}"
-    return f" {item:.10g}" if isinstance(item, float | np.floating) else f" {int(item)}"
+    return f" {item:.10g}" if isinstance(item, np.floating) else f" {int(item)}"
 
 
 def _binary(node: Node) -> bytes:

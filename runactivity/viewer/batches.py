@@ -51,7 +51,7 @@ class Batches:
             node, centre, radius_m = merged_node(stamps, page)
             far_m = max(stamp.surface.far_m for stamp in stamps)
             if posed:
-                node.set_bounds(p3d.OmniBoundingVolume())
+                node.set_bounds(p3d.BoundingBox())  # The root's bounds serve instead.
             elif far_m < ALWAYS_M:
                 node = shown_between(0, min(far_m, self._view_distance_m) + radius_m, centre, node)
             self._passes.dress(root.attach_new_node(node), drawn, posed)

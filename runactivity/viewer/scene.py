@@ -10,7 +10,7 @@ import numpy as np
 import panda3d.core as p3d
 
 from assets.nature import CLOUDS
-from runactivity.content.built_in import built_in_install
+from runactivity.content.built_in import common_install
 from runactivity.formats.coordinates import Tile, tile_centre, tile_of
 from runactivity.formats.texture import read_texture
 from runactivity.jit import Floats
@@ -96,7 +96,7 @@ class Scene:
         sky.set_two_sided(True)
         sky.set_depth_write(False)
         sky.hide(SUN_MASK)
-        thickness = read_texture(built_in_install() / "GLOBAL/TEXTURES" / CLOUDS).rgba[..., 0]
+        thickness = read_texture(common_install() / "GLOBAL/TEXTURES" / CLOUDS).rgba[..., 0]
         clouds = p3d.Texture("clouds")
         clouds.setup_2d_texture(*thickness.shape, p3d.Texture.T_unsigned_byte, p3d.Texture.F_red)
         clouds.set_ram_image(thickness.tobytes())

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from runactivity.content.ground import GroundTile
 from runactivity.formats.coordinates import TILE_M
-from runactivity.formats.terrain import NOT_DRAWN
+from runactivity.formats.terrain import NOT_DRAWN, PATCH, TerrainFile
 from runactivity.jit import Ints, Records, kernel
 from runactivity.viewer.surfaces import ALWAYS_M, VERTEX, Opacity, Surface
 from runactivity.viewer.texture_pages import NEUTRAL
@@ -45,6 +45,12 @@ class TerrainMesher:
             self._heights_m, self._errors_m, self._holes, patches * side, side, uvs, layers, self._spacing_m, tolerance_m, vertices, indices
         )
         return Surface(vertices[:vertex_count], indices[:index_count], NEUTRAL, Opacity.SOLID, ALWAYS_M)
+
+
+def compile_mesher() -> None:
+    heights_m = np.zeros((3, 3), np.float32)
+    ground = GroundTile(TerrainFile(heights_m, None, 8.0, np.zeros((1, 1), PATCH), [], None), heights_m)
+    TerrainMesher(ground, 2).surface(np.zeros((1, 2), np.int64), np.zeros(1, np.int64), 1.0)
 
 
 @kernel

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import panda3d.core as p3d
 
-from runactivity.content.built_in import built_in_install
+from runactivity.content.built_in import common_install
 from runactivity.content.ground import Ground
 from runactivity.content.route_data import load_roads
 from runactivity.content.textures import ALL_SEASONS_FLAGS, SNOW_FLAG, TRACK_SNOW_FLAG, TextureResolver
@@ -56,7 +56,7 @@ class TileBuilder:
         self._route, self._problems = simulator.scenario.route, simulator.problems
 
         def finder(*folders: Path | None) -> TextureFinder:
-            return TextureFinder(resolver, (*filter(None, folders), built_in_install() / "GLOBAL/TEXTURES"), self._problems)
+            return TextureFinder(resolver, (*filter(None, folders), common_install() / "GLOBAL/TEXTURES"), self._problems)
 
         self._textures = finder(*self._route.texture_folders())
         self._terrain_textures = finder(locate(self._route.folder, "TERRTEX"))

@@ -22,6 +22,7 @@ class VehicleModel:
     surfaces: list[Surface]
     rig: Rig
     eye_m: Floats  # The driver's, in the vehicle's frame.
+    length_m: float
     looks_back: bool
     look_down: float
 
@@ -51,6 +52,8 @@ class TrainModel:
         self.node: Any = p3d.NodePath("train")
         self.node.set_shader_input("poses", self._buffer)
         self.node.node().set_final(True)
+        self.node.node().set_bounds_type(p3d.BoundingVolume.BT_box)
+        self._reach_m = 5 + max(model.length_m for model in models) / 2
         batches.attach_to(self.node, posed=True)
 
     def pose(self, view: TrainView, positions_m: Floats) -> None:
@@ -72,4 +75,8 @@ class TrainModel:
         self._rows[:, :3, :3], self._rows[:, 3, :3] = self._poses[:, :3], self._poses[:, 3] - eye
         if hidden_vehicle is not None:
             self._rows[self._firsts[hidden_vehicle] : self._firsts[hidden_vehicle + 1]] = 0
+        # Vertices are placed by the shader, so Panda3D has to be told where the train is.
+        middles = self._poses[self._firsts[1:] - 1, 3] - eye
+        low, high = middles.min(axis=0) - self._reach_m, middles.max(axis=0) + self._reach_m
+        self.node.node().set_bounds(p3d.BoundingBox(p3d.LPoint3(*low), p3d.LPoint3(*high)))
         self._buffer.set_ram_image(self._rows.data.cast("B"))

@@ -87,7 +87,7 @@ class TrainModels:
         view = self._viewpoint(source)
         pitch, yaw, _ = map(math.radians, view.direction_deg)
         eye_m = np.array(view.eye_m) * np.array([1, 1, stretch])
-        return VehicleModel(surfaces, rig_of(shape, kind.file, stretch), eye_m, math.cos(yaw) < 0, pitch)
+        return VehicleModel(surfaces, rig_of(shape, kind.file, stretch), eye_m, wagon.size_m[2], math.cos(yaw) < 0, pitch)
 
     def _textures(self, *folders: Path) -> TextureFinder:
         return TextureFinder(self._resolver, folders, self._problems)

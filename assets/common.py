@@ -1,10 +1,9 @@
-"""Everything that the built-in install holds, as a list of steps so that progress can be shown."""
+"""The steps that write what every route may need: the built-in trains, and textures to fall back on."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 from assets import nature, permanent_way
-from assets.route.steps import route_steps
 from assets.trains.fleet import fleet_steps
 from runactivity.formats.texture import write_ace, write_aces
 
@@ -12,7 +11,6 @@ from runactivity.formats.texture import write_ace, write_aces
 def build_steps(install: Path) -> list[Callable[[], None]]:
     textures = install / "GLOBAL/TEXTURES"
     return [
-        *route_steps(install),
         *fleet_steps(install),
         lambda: write_ace(textures / nature.GRASS, nature.grass_texture()),
         lambda: write_ace(textures / "Snow" / nature.GRASS, nature.snow_texture()),

@@ -1,0 +1,33 @@
+"""On the first run after an install, a second process compiles kernels while the first reads the route."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from runactivity.folders import kernel_folder
+
+
+@contextmanager
+def helper_process(drawing: bool) -> Iterator[None]:
+    """Both processes fill the same cache, so the worst that can happen is that a kernel is compiled twice."""
+    if (os.cpu_count() or 1) == 1 or any(kernel_folder("runactivity.simulator.physics.step").glob("*/*.nbc")):
+        yield
+        return
+    command = [sys.executable, "-P", "-m", __name__, *["drawing"] * drawing]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            yield
+        finally:
+            process.terminate()
+
+
+if __name__ == "__main__":
+    from runactivity.simulator.train import compile_physics
+
+    compile_physics()
+    if "drawing" in sys.argv:
+        from runactivity.viewer.scenery.terrain_mesh import compile_mesher
+
+        compile_mesher()
