@@ -1,7 +1,5 @@
 """Painting textures in metres, and the noise that keeps them from looking flat."""
 
-from functools import cache
-
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
@@ -34,11 +32,6 @@ def texture_of(colours: Pixels, alpha: Pixels | None = None, alpha_bits: int = 8
     opacity = np.ones(colours.shape[:2], np.float32) if alpha is None else alpha
     rgba = np.dstack([colours, opacity * 255]).clip(0, 255).astype(np.uint8)
     return Texture(rgba, 0 if alpha is None else alpha_bits)
-
-
-@cache
-def _font(size_px: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size_px)
 
 
 class Canvas:
@@ -86,7 +79,7 @@ class Panel:
         self._draw.line([self._pixel(x, y) for x, y in points], _ink(colour), max(round(width * min(self._scale)), 1))
 
     def text(self, x: float, y: float, text: str, height: float, colour: int) -> None:
-        font = _font(max(round(height * self._scale[1]), 1))
+        font = ImageFont.load_default(max(round(height * self._scale[1]), 1))
         self._draw.text(self._pixel(x, y), text, _ink(colour), font, anchor="mm", stroke_width=round(height * self._scale[1] / 50))
 
     def window(self, x0: float, y0: float, x1: float, y1: float, frame: int, lit: bool = False, radius: float = 0.1) -> None:

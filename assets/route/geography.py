@@ -9,7 +9,7 @@ from assets.route.lines import AldValley
 from runactivity.jit import Floats
 
 WATER_M = 10.0
-ROAD_STEP_M = 14.0
+ROAD_STEP_M = 10.0
 BLOCK_M = 64.0  # Between parallel streets.
 # The river, as (chainage, offset) from the main line.
 _RIVER = (

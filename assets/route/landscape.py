@@ -22,7 +22,7 @@ CELL_M = TILE_M / CELLS
 MAP_CELL_M, MAP_SIDE = 64.0, 768
 SEEN_WITHIN_M = 6200.0
 # Terrain has a point only every 8 m, so the level strip must reach well beyond the ballast.
-FORMATION_M, VERGE_M, SIDE_SLOPE = 12.0, 8.0, 0.65
+FORMATION_M, VERGE_M, SIDE_SLOPE = 12.0, 10.0, 0.65
 PORTAL_TOP_M, PORTAL_STEP_M = 10.2, 12.0
 
 
@@ -98,7 +98,7 @@ class Landscape:
 
         sites = [segments_of(street[::4]) for streets in geography.streets.values() for street in streets]
         self._town = 1 - ease(self._on_map(np.concatenate(sites), 400.0)[0], 30, 110)
-        flats = [*sites, *(segments_of(road[np.abs(np.arange(len(road)) - self._crossing_index(road)) < 5]) for road in geography.crossing_roads)]
+        flats = [*sites, *(segments_of(road[np.abs(np.arange(len(road)) - self._crossing_index(road)) < 7]) for road in geography.crossing_roads)]
         flats += [segments_of(_track_points(track, track.start_m, track.end_m)) for track in (valley.yard[-1], valley.depot[-1], valley.quarry[-1])]
         rural = ease(self._on_map(np.concatenate(flats), 600.0)[0], 70, 420)
 
@@ -152,9 +152,11 @@ class Landscape:
         for away_m, level_m, flat_m, reach_m in ((road_m, road_height_m, VERGE_M, 60.0), (*distances(self._grounded, 130.0), FORMATION_M, 130.0)):
             allowed_m = np.where(away_m < reach_m, (away_m - flat_m).clip(0) * SIDE_SLOPE, np.inf)
             heights_m = heights_m.clip(level_m - allowed_m, level_m + allowed_m)
+        under_m, deck_m = distances(self._unroofed, 130.0)
+        heights_m = np.minimum(heights_m, np.where(under_m < 130, deck_m + (under_m - FORMATION_M).clip(0) * SIDE_SLOPE, np.inf))
         holes = self._open_tunnel(heights_m, west_m, north_m)
         cover = (self._from_map(grid, west_m, north_m) for grid in (self._woods, self._town, self._paved))
-        return Land(heights_m.astype(np.float32), holes, distances(self._unroofed, 130.0)[0], road_m, *cover)
+        return Land(heights_m.astype(np.float32), holes, under_m, road_m, *cover)
 
     def _open_tunnel(self, heights_m: Grid, west_m: float, north_m: float) -> NDArray[np.bool_]:
         """The ground steps up inside each portal's masonry, and the step is cut out where the bore passes."""

@@ -115,6 +115,8 @@ class Lineside:
             middles = (ends[:-1] + ends[1:]) / 2
             clear = self._landscape.sample("track_m", ends) > FENCE_ASIDE_M - 1
             clear = clear[:-1] & clear[1:] & (self._landscape.sample("road_m", middles) > 15)
+            for points in (ends[:-1], middles, ends[1:]):
+                clear &= np.abs(self._landscape.sample("heights_m", points) - points[:, 1]) < 0.15
             for index in np.flatnonzero(clear).tolist():
                 if not any(start_m - UNIT_M < marks_m[index] < end_m for start_m, end_m in skipped):
                     self._world.place("fence", middles[index], *bearing_and_pitch(ends[index], ends[index + 1]))

@@ -208,10 +208,10 @@ def telegraph_pole() -> Mesh:
 def buffer_stop() -> Mesh:
     """Just beyond the end of its track."""
     mesh = Mesh(800.0)
-    mesh.box((0, 1.38, 0.25), (2.6, 0.35, 0.3), RED)
+    mesh.box((0, 1.38, 0.6), (2.6, 0.35, 0.3), RED)
     for x in (-0.76, 0.76):
-        mesh.bar((x, -0.1, 0.45), (x, 1.5, 0.45), 0.14, 0.14, DARK)
-        mesh.bar((x, -0.1, 2.6), (x, 1.4, 0.5), 0.14, 0.14, DARK)
+        mesh.bar((x, -0.1, 0.8), (x, 1.5, 0.8), 0.14, 0.14, DARK)
+        mesh.bar((x, -0.1, 3.0), (x, 1.4, 0.85), 0.14, 0.14, DARK)
     return mesh
 
 

@@ -43,7 +43,7 @@ class Lever:
 
     def tapped(self, value: float, direction: int) -> float:
         """One step within a range, or else on to the next notch."""
-        slid = self.slid(value, direction, self.step)
+        slid = self._slid(value, direction, self.step)
         if abs(slid - value) > _CLOSE:
             return slid
         index = self._index(value)
@@ -54,8 +54,12 @@ class Lever:
         notch = self.notches[index + direction]
         return self._top(index - 1) if direction < 0 and notch.smooth else notch.value
 
-    def slid(self, value: float, direction: int, distance: float) -> float:
-        """A held lever stays within its range, so that it cannot slip into emergency."""
+    def held(self, value: float, direction: int, seconds: float) -> float:
+        """It may drop off the bottom of its range, but not rise out of the top and into emergency."""
+        slid = self._slid(value, direction, self.step * STEPS_PER_S * seconds)
+        return self.tapped(value, -1) if direction < 0 and slid == value and self.notch_at(value)[0].smooth else slid
+
+    def _slid(self, value: float, direction: int, distance: float) -> float:
         index = self._index(value)
         if not self.notches[index].smooth:
             return value

@@ -17,7 +17,6 @@ from runactivity.settings.model import Settings
 from runactivity.simulator import cab
 from runactivity.simulator.activity.recording import Recording
 from runactivity.simulator.commands import Command, PushLever, SetAutopilot, SetControl, ToggleControl
-from runactivity.simulator.levers import STEPS_PER_S
 from runactivity.simulator.physics.records import TICK_S, TICKS_PER_S
 from runactivity.simulator.physics.train_state import Supplies
 from runactivity.simulator.rules import rules_from
@@ -169,7 +168,7 @@ class Simulator:
         if self.state.recording.tick - self.state.held_since >= REPEAT_AFTER_TICKS:
             for control, direction in train.held.items():
                 lever = train.levers[control]
-                value = lever.slid(cab.value_of(train, control), direction, lever.step * STEPS_PER_S * TICK_S)
+                value = lever.held(cab.value_of(train, control), direction, TICK_S)
                 if cab.refusal(train, control, value) is None:
                     cab.set_control(train, control, value)
 

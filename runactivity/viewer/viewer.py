@@ -142,7 +142,7 @@ class Viewer:
         pages = TexturePages(self._display, self._gl, self._loader.hand_over, problems)
         builder = TileBuilder(simulator, self._ground, self._environment.file, resolver, pages, self._scene.passes)
         self.tiles = TileBuffer(builder, self._scene, view_distance_m, self._loader.hand_over)
-        self._trains = TrainModels(simulator.railway.stock, resolver, pages, self._scene, view_distance_m, self._loader.hand_over, problems)
+        self.trains = TrainModels(simulator.railway.stock, resolver, pages, self._scene, view_distance_m, self._loader.hand_over, problems)
 
     def _make_processes(self, counts_draw_calls: bool) -> None:
         choice = self._simulator.settings.updater_thread
@@ -162,7 +162,7 @@ class Viewer:
 
     def _find_jobs(self) -> list[Job]:
         eye = self.cameras.view.eye
-        return self._trains.jobs(eye, self.updater.interval.after) + self.tiles.jobs(eye)
+        return self.trains.jobs(eye, self.updater.interval.after) + self.tiles.jobs(eye)
 
     def _compose(self, elapsed_s: float) -> None:
         if self._keyboard:
@@ -175,7 +175,7 @@ class Viewer:
         self._hud.update(self.updater.interval.after, elapsed_s, self.updater.paused, self.updater.speed)
 
     def _place_camera(self, elapsed_s: float) -> None:
-        interval, shown = self.updater.interval, self._trains.shown
+        interval, shown = self.updater.interval, self.trains.shown
         share, before = interval.share(time.perf_counter()), {view.spec: view.state for view in interval.before.trains}
         for train in interval.after.trains:
             if train.spec in shown:

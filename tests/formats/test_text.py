@@ -34,7 +34,7 @@ def read(tmp_path, problems):
     return read_thing
 
 
-BODY = 'Thing ( x\r\n Title ( "Café de la gare, très étroit" )\r\n Mass ( 2t )\r\n)'
+BODY = 'Thing ( x\r\n Title ( "Café Müller, Großer Bahnhof" )\r\n Mass ( 2t )\r\n)'
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ BODY = 'Thing ( x\r\n Title ( "Café de la gare, très étroit" )\r\n Mass ( 2t 
     ],
 )
 def test_every_way_of_saving_a_file_reads_alike(read, problems, data):
-    assert read(data) == Thing(name="x", title="Café de la gare, très étroit", mass_kg=2000.0)
+    assert read(data) == Thing(name="x", title="Café Müller, Großer Bahnhof", mass_kg=2000.0)
     assert not problems
 
 

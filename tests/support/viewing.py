@@ -2,6 +2,7 @@
 
 import math
 from contextlib import contextmanager
+from functools import cache
 
 import numpy as np
 
@@ -15,16 +16,27 @@ from runactivity.viewer.hud.overlay import Overlay
 from runactivity.viewer.viewer import Viewer
 
 
+@cache
+def shared_display(width, height, graphics):
+    """Panda3D does not reliably survive closing a context and opening another, which the game never does."""
+    fence_heap()
+    return Display(Settings(window_width=width, window_height=height, graphics=graphics), offscreen=True, in_motion=False)
+
+
 @contextmanager
 def viewing(request, **settings):
-    fence_heap()
     chosen = Settings(**({"graphics": "low", "driving_display": False, "window_width": 640, "window_height": 360} | settings))
+    display = shared_display(chosen.window_width, chosen.window_height, chosen.graphics)
     session = load_session(request, chosen, None, Problems(), lambda *stage: None)
-    display = Display(chosen, offscreen=True, in_motion=False)
+    outputs = list(display.engine.windows)
     viewer = Viewer(session, request, display, Overlay(display))
-    with viewer.running():
-        yield Photographer(session, viewer, display)
-    display.close()
+    try:
+        with viewer.running():
+            yield Photographer(session, viewer, display)
+    finally:
+        display.output.remove_all_display_regions()
+        for output in [output for output in display.engine.windows if output not in outputs]:
+            display.engine.remove_window(output)
 
 
 class Photographer:

@@ -9,7 +9,7 @@ from runactivity.jit import Record, Records, subkernel
 from runactivity.simulator.physics.records import ATMOSPHERE_PA, TICK_S
 from runactivity.simulator.physics.tables import approach, clamp
 
-WAVE_MPS = 280.0
+WAVE_MPS = 255.0
 SHORTEST_PIPE_M = 7.0  # The wave must not cross a whole vehicle in one tick.
 INSTANT_CHARGING = 1000 * PSI  # Content that asks for this rate wants no delay at all.
 VENT_SHARE = 0.3  # Of a vehicle's pipe, in one tick.
@@ -80,10 +80,9 @@ def run_compressor(train: Record, spec: Record, engines: Records) -> None:
         working += engines[e].powered
     if train.main_pa < spec.restart_pa:
         train.compressor_on = True
-    if train.main_pa >= spec.main_pa or working == 0:
-        train.compressor_on = False
     if train.compressor_on:
         train.main_pa = min(train.main_pa + spec.compressor_rate * TICK_S * working / len(engines), spec.main_pa)
+        train.compressor_on = train.main_pa < spec.main_pa and working > 0
 
 
 @subkernel

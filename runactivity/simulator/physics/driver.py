@@ -11,6 +11,8 @@ THINK_S = THINK_TICKS * TICK_S
 UNDER_LIMIT_MPS = 0.35
 MAX_ACCELERATION_MPS2 = 1.1
 HOLDING_SHARE = 0.6
+LEAST_APPLICATION = 0.2  # Anything lighter, and ripples in the pipe release triple valves.
+RECHARGING_S = 80.0
 STOP_WINDOW_M = 1.5
 COAST_ABOVE, KEEP_BRAKING_ABOVE = 0.75, 0.4  # Shares of the planned deceleration.
 
@@ -39,12 +41,34 @@ def drive(
         force_n = min(force_n, 0.0)
 
     share = clamp(-force_n / max(spec.brake_n, 1.0), 0.0, 1.0)
-    if not spec.graduated and 0.4 * train.brake_share < share < train.brake_share:
-        share = train.brake_share  # A triple valve can only hold or let go altogether.
-    elif not spec.graduated and share < train.brake_share:
-        share = 0.0
-    _set_brake(train, spec, specs, bodies, share if share > 0.04 else 0.0)
+    share = share if share > 0.04 else 0.0
+    if not spec.graduated:
+        share, force_n = _spare_the_air(train, spec, bodies, share, force_n, speed)
+    _set_brake(train, spec, specs, bodies, share)
     _set_power(train, spec, engine_specs, engines, force_n, speed)
+
+
+@subkernel
+def _spare_the_air(train: Record, spec: Record, bodies: Records, share: float, force_n: float, speed: float) -> tuple[float, float]:
+    """A triple valve can only hold or let go altogether, and each release spends air that is slow to come back.
+
+    Downhill the driver therefore pulls against the brake if the engines can, or else holds it until there is
+    speed to spare for recharging, and takes no power until that is done.
+    """
+    downhill_n = train.gravity_n * train.direction - train.resistance_n
+    if share >= train.brake_share:
+        recharging = bodies[len(bodies) - 1].auxiliary_pa < spec.system_pa - 0.3 * spec.full_service_pa
+        coasts = recharging and downhill_n > 0.02 * spec.mass_kg and speed > 1.0
+        return max(share, LEAST_APPLICATION) * (share > 0.0), min(force_n, 0.0) if coasts else force_n
+    if downhill_n > 0.0 and train.brake_n - downhill_n < 0.7 * _most_force_n(spec, speed):
+        return train.brake_share, force_n + train.brake_n
+    too_soon = speed > 1.0 and (train.limit_mps - speed) * spec.mass_kg < downhill_n * RECHARGING_S
+    return (train.brake_share, 0.0) if too_soon or share > 0.4 * train.brake_share else (0.0, force_n)
+
+
+@subkernel
+def _most_force_n(spec: Record, speed: float) -> float:
+    return max(min(spec.max_force_n, spec.max_power_w / math.hypot(speed, 0.1)), 1.0)
 
 
 @subkernel
@@ -92,7 +116,7 @@ def _set_brake(train: Record, spec: Record, specs: Records, bodies: Records, sha
                 braked += 1
         target_pa = max(total_pa / max(braked, 1), 0.0)
         if not spec.graduated and before > 0.0:
-            target_pa = demand.fall_to_pa if share == before else min(target_pa, demand.fall_to_pa)
+            target_pa = min(target_pa, demand.fall_to_pa)
     demand.rise_to_pa = demand.fall_to_pa = target_pa
     demand.rise_rate, demand.fall_rate = spec.release_rate, spec.application_rate
 
@@ -110,11 +134,10 @@ def _set_power(train: Record, spec: Record, specs: Records, engines: Records, fo
             appetite_kg_s = specs[e].swept_m3_per_m * max(speed, 0.1) * specs[e].boiler_pa * 3.4e-6
             health = (engines[e].boiler_pa / specs[e].boiler_pa) ** 2
             controls.reverser = way * clamp(health * specs[e].max_steam_kg_s / appetite_kg_s - 0.045, 0.15, 0.75)
-    if force_n <= 0.0 or train.brake_share > 0.0:
+    if force_n <= 0.0:
         controls.throttle = controls.sander = 0.0
     elif slipping:
         controls.throttle, controls.sander = max(controls.throttle - 0.5 * THINK_S, 0.0), 1.0
     else:
-        most_n = max(min(spec.max_force_n, spec.max_power_w / math.hypot(speed, 0.1)), 1.0)
-        wanted = controls.throttle + (force_n - train.tractive_n * way) / most_n * 1.5 * THINK_S
+        wanted = controls.throttle + (force_n - train.tractive_n * way) / _most_force_n(spec, speed) * 1.5 * THINK_S
         controls.throttle = clamp(wanted, 0.0, min(controls.throttle + 0.25 * THINK_S, 1.0))

@@ -27,7 +27,7 @@ from runactivity.simulator.physics.records import (
 )
 from runactivity.simulator.physics.tables import TablePacker
 
-PIPE_SMOOTHING = 0.05  # Damps ripples one vehicle long, which the grid cannot carry properly.
+PIPE_SMOOTHING = 0.02  # Damps ripples one vehicle long, which the grid cannot carry properly.
 
 
 @dataclass(frozen=True, eq=False)
