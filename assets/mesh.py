@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -107,6 +107,17 @@ class Part:
         self.face(high, cap or paint)
         self.face(low[::-1], cap or paint)
 
+    def extrude(
+        self,
+        outline: Sequence[tuple[float, float]],
+        rear_z: float,
+        front_z: float,
+        paint: Paint,
+        cap: Paint | None = None,
+    ) -> None:
+        """A convex outline of (x, y), drawn out along z."""
+        self.prism([(x, y, rear_z) for x, y in outline], [(x, y, front_z) for x, y in outline], paint, cap)
+
     def box(self, centre: ArrayLike, size: ArrayLike, paint: Paint, top: Paint | None = None) -> None:
         half = np.array(size) / 2
         base = centre + half * np.array([(-1, -1, -1), (1, -1, -1), (1, -1, 1), (-1, -1, 1)])
@@ -116,7 +127,7 @@ class Part:
         """A straight beam of rectangular section."""
         right, up, _ = _frame(np.subtract(end, start))
         ring = np.array([x * width / 2 * right + y * height / 2 * up for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))])
-        self.prism(ring + start, ring + end, paint)
+        self.prism(np.add(ring, start), np.add(ring, end), paint)
 
     def lathe(
         self, start: ArrayLike, axis: ArrayLike, outline: Sequence[tuple[float, float]], paint: Paint, sides: int = 12
@@ -125,8 +136,10 @@ class Part:
         right, up, along = _frame(np.array(axis, float))
         turn = np.linspace(0, 2 * np.pi, sides + 1)[:, None]
         outward = np.cos(turn) * right + np.sin(turn) * up
-        for (near, near_radius), (far, far_radius) in zip(outline, outline[1:], strict=False):
-            rings = np.array([near * along + near_radius * outward, far * along + far_radius * outward]) + start
+        for (near, near_radius), (far, far_radius) in pairwise(outline):
+            rings = np.array([near * along + near_radius * outward, far * along + far_radius * outward]) + np.asarray(
+                start
+            )
             normals = _unit((far - near) * outward + (near_radius - far_radius) * along)
             uvs = paint.uvs(turn.T / (2 * np.pi), np.array([[0.0], [1.0]]))
             self.sheet(rings[:, ::-1], uvs, paint, np.array([normals, normals])[:, ::-1])
@@ -164,7 +177,8 @@ class Mesh(Part):
     def shape(self, raised_m: float = 0.0) -> Shape:
         lift = np.array([0.0, raised_m, 0.0])
         matrices = np.tile(np.eye(4, 3), (len(self.parts), 1, 1))
-        tables, materials, primitives, nodes, count = [], [], [], {}, 0
+        materials: list[Material] = []
+        tables, primitives, nodes, count = [], [], {}, 0
         for index, part in enumerate(self.parts):
             if index:
                 matrices[index, 3] = part.origin - self.parts[part.parent].origin + lift * (part.parent == 0)
@@ -181,13 +195,24 @@ class Mesh(Part):
                 materials.append(replace(material, matrix=index))
         table = np.concatenate(tables)
         (points, point_rows), (normals, normal_rows), (uvs, uv_rows) = (
-            _distinct(table[:, columns].round(digits)) for columns, digits in ((slice(3), 4), (slice(3, 6), 3), (slice(6, 8), 6))
+            _distinct(table[:, columns].round(digits))
+            for columns, digits in ((slice(3), 4), (slice(3, 6), 3), (slice(6, 8), 6))
         )
-        frames = max((int(rows[-1, 0]) for keys in nodes.values() for rows in (keys.rotations, keys.positions) if len(rows)), default=0)
+        frames = max(
+            (int(rows[-1, 0]) for keys in nodes.values() for rows in (keys.rotations, keys.positions) if len(rows)),
+            default=0,
+        )
         return Shape(
-            *(points, normals, uvs, np.stack([point_rows, normal_rows, uv_rows], axis=1)),
-            *(matrices, [part.name for part in self.parts], [part.parent for part in self.parts]),
-            *(materials, [Level(0, self.visible_m, count)], primitives),
+            points,
+            normals,
+            uvs,
+            np.stack([point_rows, normal_rows, uv_rows], axis=1),
+            matrices,
+            [part.name for part in self.parts],
+            [part.parent for part in self.parts],
+            materials,
+            [Level(0, self.visible_m, count)],
+            primitives,
             Animation(frames, 60.0, nodes) if nodes else None,
         )
 

@@ -10,7 +10,10 @@ GRASS, MICROTEXTURE, CLOUDS = "highball_grass.ace", "highball_microtex.ace", "hi
 
 def rough(side: int, largest_px: float, seed: int, falloff: float = 0.6) -> Pixels:
     """Noise with features of every size up to the largest."""
-    octaves = [falloff**octave * noise(side, largest_px / 2**octave, seed + octave) for octave in range(int(np.log2(largest_px)))]
+    octaves = [
+        falloff**octave * noise(side, largest_px / 2**octave, seed + octave)
+        for octave in range(int(np.log2(largest_px)))
+    ]
     total = np.sum(octaves, axis=0)
     return total / total.std()
 

@@ -1,12 +1,14 @@
 """Painting textures in metres, and the noise that keeps them from looking flat."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from runactivity.formats.texture import Texture
 
-Pixels = NDArray[np.float32]
+Pixels = NDArray[Any]  # Floats, single or double as they come. Colours run from 0 to 255.
 OVERSAMPLING = 2
 
 
@@ -49,7 +51,9 @@ class Canvas:
 class Panel:
     """A rectangle of a canvas that shows from `left` to `right` and `bottom` to `top`, in metres."""
 
-    def __init__(self, canvas: Canvas, box: tuple[float, ...], left: float, right: float, bottom: float, top: float) -> None:
+    def __init__(
+        self, canvas: Canvas, box: tuple[float, ...], left: float, right: float, bottom: float, top: float
+    ) -> None:
         self._canvas = canvas
         self._corners = [round(share * canvas.image.width) for share in box]
         self._image = canvas.image.crop((self._corners[0], self._corners[1], self._corners[2], self._corners[3]))
@@ -80,14 +84,16 @@ class Panel:
 
     def text(self, x: float, y: float, text: str, height: float, colour: int) -> None:
         font = ImageFont.load_default(max(round(height * self._scale[1]), 1))
-        self._draw.text(self._pixel(x, y), text, _ink(colour), font, anchor="mm", stroke_width=round(height * self._scale[1] / 50))
+        self._draw.text(
+            self._pixel(x, y), text, _ink(colour), font, anchor="mm", stroke_width=round(height * self._scale[1] / 50)
+        )
 
-    def window(self, x0: float, y0: float, x1: float, y1: float, frame: int, lit: bool = False, radius: float = 0.1) -> None:
-        """Glass that mirrors the sky toward its top, or glows if it is lit."""
+    def window(self, x0: float, y0: float, x1: float, y1: float, frame: int, radius: float = 0.1) -> None:
+        """Glass that mirrors the sky toward its top."""
         self.rectangle(x0 - 0.04, y0 - 0.04, x1 + 0.04, y1 + 0.04, frame, radius + 0.03 * (radius > 0))
         left, top, right, bottom = (round(edge) for edge in self._box(x0, y0, x1, y1))
         size = max(right - left, 1), max(bottom - top, 1)
-        upper, lower = (rgb(0xFFE9B0), rgb(0xD9A860)) if lit else (rgb(0x5F7B92), rgb(0x141C24))
+        upper, lower = rgb(0x5F7B92), rgb(0x141C24)
         column = upper + (lower - upper) * np.linspace(0, 1, size[1])[:, None, None] ** 0.6
         mask = Image.new("L", size)
         ImageDraw.Draw(mask).rounded_rectangle((0, 0, *size), radius * min(self._scale), 255)

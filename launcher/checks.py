@@ -52,8 +52,12 @@ def _probe() -> dict[str, Finding]:
         output = subprocess.run(command, capture_output=True, timeout=_PROBE_S, check=False).stdout
     except subprocess.TimeoutExpired as error:
         output = error.stdout or b""
-    found = {key: value for line in output.splitlines() if line.startswith(b"{") for key, value in json.loads(line).items()}
-    graphics = Finding("missing", "OpenGL 3.3 is not available: install your graphics card's driver, or Mesa (libgl1-mesa-dri)")
+    found = {
+        key: value for line in output.splitlines() if line.startswith(b"{") for key, value in json.loads(line).items()
+    }
+    graphics = Finding(
+        "missing", "OpenGL 3.3 is not available: install your graphics card's driver, or Mesa (libgl1-mesa-dri)"
+    )
     sound = {
         "ok": Finding("ok", "Sound"),
         "no library": Finding("missing", f"OpenAL is missing: {_OPENAL.get(sys.platform, 'install OpenAL Soft')}"),

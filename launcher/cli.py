@@ -49,7 +49,11 @@ def list_content(install: Installs = None, as_json: AsJson = False) -> None:
 
 
 @app.command()
-def inspect(path: Annotated[Path, typer.Argument(help="A route's folder, or a file.")], install: Installs = None, as_json: AsJson = False) -> None:
+def inspect(
+    path: Annotated[Path, typer.Argument(help="A route's folder, or a file.")],
+    install: Installs = None,
+    as_json: AsJson = False,
+) -> None:
     """Show what Highball reads from a route or a file."""
     with errors_as_one_line():
         from runactivity.reports import inspection
@@ -79,7 +83,14 @@ def _outline(figures: dict[str, Any], indent: str = "") -> list[str]:
             for record in value:
                 flat = {name: item for name, item in record.items() if not isinstance(item, list)}
                 lines.append(f"{indent}  {_flat(flat)}")
-                lines += _outline({name: item for name, item in record.items() if item and isinstance(item, list) and isinstance(item[0], dict)}, indent + "    ")
+                lines += _outline(
+                    {
+                        name: item
+                        for name, item in record.items()
+                        if item and isinstance(item, list) and isinstance(item[0], dict)
+                    },
+                    indent + "    ",
+                )
         else:
             lines.append(f"{indent}{key}: {_flat(value) if isinstance(value, dict) else value}")
     return lines

@@ -20,5 +20,7 @@ def launch() -> int:
     if not has_display() or any(fault.level == "missing" for fault in faults):
         return 2
     nowhere = subprocess.DEVNULL
-    subprocess.Popen([sys.executable, "-P", "-m", "menu"], stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True)
+    subprocess.Popen(
+        [sys.executable, "-P", "-m", "menu"], stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True
+    )
     return 0

@@ -49,7 +49,11 @@ def uses_apt() -> bool:
 
 
 def advice(library: Library) -> str:
-    how = f"sudo apt-get install {library.debian_package}" if uses_apt() else f"install the package that provides it (Debian calls it {library.debian_package})"
+    how = (
+        f"sudo apt-get install {library.debian_package}"
+        if uses_apt()
+        else f"install the package that provides it (Debian calls it {library.debian_package})"
+    )
     return f"{library.file}, needed for {library.purpose}, is missing: {how}"
 
 

@@ -51,7 +51,10 @@ class MenuWindow(QWidget):
     def add_folder(self, folder: Path) -> None:
         folder = folder.absolute()
         if not (routes_in(folder) or locate(folder, "TRAINS")):
-            self._say(f"{folder} holds no routes or trains. Choose the folder that has ROUTES in it, or a route's own.", bad=True)
+            self._say(
+                f"{folder} holds no routes or trains. Choose the folder that has ROUTES in it, or a route's own.",
+                bad=True,
+            )
             return
         self._newest_folder = folder
         self._set_folders(list(dict.fromkeys([*self._folder_names(), str(folder)])))
@@ -152,24 +155,38 @@ class MenuWindow(QWidget):
         self.consists.clear()
         self.consists.addItems([consist.name for consist in catalogue.consists])
         new = self._newest_folder
-        added = (row for row, route in enumerate(catalogue.routes) if new and route.folder.is_relative_to(new) and route.activities)
+        added = (
+            row
+            for row, route in enumerate(catalogue.routes)
+            if new and route.folder.is_relative_to(new) and route.activities
+        )
         self.routes.setCurrentRow(next(added, 0))
         self.activities.setFocus()
 
     def _route(self) -> RouteEntry | None:
-        return self._catalogue.routes[self.routes.currentRow()] if self.routes.currentRow() in range(len(self._catalogue.routes)) else None
+        return (
+            self._catalogue.routes[self.routes.currentRow()]
+            if self.routes.currentRow() in range(len(self._catalogue.routes))
+            else None
+        )
 
     def _show_route(self) -> None:
         route = self._route()
         self.activities.clear()
         self._choices = route.activities + route.paths if route else []
         if route:
-            self.activities.addItems([entry.name for entry in route.activities] + [f"Explore: {entry.name}" for entry in route.paths])
+            self.activities.addItems(
+                [entry.name for entry in route.activities] + [f"Explore: {entry.name}" for entry in route.paths]
+            )
         self.activities.setCurrentRow(0)
         self._show_choice()
 
     def _choice(self) -> Entry | None:
-        return self._choices[self.activities.currentRow()] if self.activities.currentRow() in range(len(self._choices)) else None
+        return (
+            self._choices[self.activities.currentRow()]
+            if self.activities.currentRow() in range(len(self._choices))
+            else None
+        )
 
     def _show_choice(self) -> None:
         shown = [entry for entry in (self._choice(), self._route()) if entry]
@@ -186,7 +203,12 @@ class MenuWindow(QWidget):
             return
         arguments = [str(choice.file)]
         if self._is_exploring():
-            arguments = ["--path", *arguments, "--consist", str(self._catalogue.consists[self.consists.currentIndex()].file)]
+            arguments = [
+                "--path",
+                *arguments,
+                "--consist",
+                str(self._catalogue.consists[self.consists.currentIndex()].file),
+            ]
         self.hide()
         self._game.start(arguments)
 

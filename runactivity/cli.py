@@ -40,14 +40,18 @@ def _numbers(text: str, pattern: str, option: str, example: str) -> list[float]:
 
 
 def _choice(text: str, names: tuple[str, ...], option: str) -> int:
-    choices = {name: number for number, name in enumerate(names)} | {str(number): number for number in range(len(names))}
+    choices = {name: number for number, name in enumerate(names)} | {
+        str(number): number for number in range(len(names))
+    }
     if (name := text.strip().lower().replace("fall", "autumn")) not in choices:
         raise typer.BadParameter(f"'{text}' is not one of {', '.join(names)}", param_hint=option)
     return choices[name]
 
 
 def run(
-    activity: Annotated[Path | None, typer.Argument(help="An .act file. The default is the first built-in one.")] = None,
+    activity: Annotated[
+        Path | None, typer.Argument(help="An .act file. The default is the first built-in one.")
+    ] = None,
     path: Annotated[Path | None, typer.Option(help="Explore along this .pat file.")] = None,
     consist: Annotated[Path | None, typer.Option(help="The .con file to explore with.")] = None,
     time: Annotated[str, typer.Option(metavar="HH:MM", help="When exploring starts.")] = "12:00",
@@ -55,17 +59,23 @@ def run(
     weather: Annotated[str, typer.Option(help=f"For exploring: {', '.join(WEATHERS)}.")] = "clear",
     install: Installs = None,
     headless: Annotated[bool, typer.Option("--headless", help="No window or sound, as fast as it goes.")] = False,
-    offscreen: Annotated[bool, typer.Option("--offscreen", help="Draw and play sound in real time, with no display.")] = False,
+    offscreen: Annotated[
+        bool, typer.Option("--offscreen", help="Draw and play sound in real time, with no display.")
+    ] = False,
     autopilot: Annotated[bool, typer.Option("--autopilot", help="The computer drives.")] = False,
     script: Annotated[Path | None, typer.Option(help="Levers from a CSV file of time_s,control,value.")] = None,
-    duration: Annotated[float | None, typer.Option(min=0, max=1e9, help="Stop after this many simulated seconds.")] = None,
+    duration: Annotated[
+        float | None, typer.Option(min=0, max=1e9, help="Stop after this many simulated seconds.")
+    ] = None,
     log: Annotated[Path | None, typer.Option(help="Write a CSV row each second.")] = None,
     report: Annotated[list[Path] | None, typer.Option(help="Write the run report to this .json file.")] = None,
     screenshot: Annotated[Path | None, typer.Option(help="Save the last frame, with all its scenery.")] = None,
     camera: Annotated[CameraName | None, typer.Option(case_sensitive=False, help="The view to start in.")] = None,
     at: Annotated[str | None, typer.Option(metavar="TILE_X,TILE_Z,X,Z", help="Put the free camera there.")] = None,
     size: Annotated[str | None, typer.Option(metavar="WxH", help="The picture's size in pixels.")] = None,
-    set_: Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Override a setting for this run.")] = None,
+    set_: Annotated[
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Override a setting for this run.")
+    ] = None,
 ) -> None:
     """Drive an activity, or explore a path."""
     if (path is None) != (consist is None) or (activity and path):
@@ -75,17 +85,32 @@ def run(
     for file in filter(None, (log, screenshot, *(report or ()))):
         if not file.absolute().parent.is_dir():
             raise typer.BadParameter(f"there is no folder to write {file} in")
-    hours, minutes, seconds = map(int, _numbers(time, r"([01]?\d|2[0-3])(?:[:.]([0-5]\d))?(?::([0-5]\d))?", "--time", "14:30"))
+    hours, minutes, seconds = map(
+        int, _numbers(time, r"([01]?\d|2[0-3])(?:[:.]([0-5]\d))?(?::([0-5]\d))?", "--time", "14:30")
+    )
     overrides = list(set_ or ())
     if size:
         width, height = _numbers(size, r"(\d+)[x*,](\d+)", "--size", "1280x720")
         overrides += [f"window_width={width:.0f}", f"window_height={height:.0f}"]
     place = at and _numbers(at, ",".join([r"([-+]?\d{1,5}(?:\.\d*)?)"] * 4), "--at", "-5383,15065,812,118")
     request = RunRequest(
-        *(activity, path, consist, (hours, minutes, seconds)),
-        *(_choice(season, SEASONS, "--season"), _choice(weather, WEATHERS, "--weather"), tuple(install or ()), tuple(overrides)),
-        *(headless, offscreen, autopilot, script, duration, log, tuple(report or ()), screenshot),
-        camera=camera and camera.value,
+        activity=activity,
+        path=path,
+        consist=consist,
+        time=(hours, minutes, seconds),
+        season=_choice(season, SEASONS, "--season"),
+        weather=_choice(weather, WEATHERS, "--weather"),
+        installs=tuple(install or ()),
+        overrides=tuple(overrides),
+        headless=headless,
+        offscreen=offscreen,
+        autopilot=autopilot,
+        script=script,
+        duration_s=duration,
+        log=log,
+        reports=tuple(report or ()),
+        screenshot=screenshot,
+        camera=camera.value if camera else None,
         at=(place[0], place[1], place[2], place[3]) if place else None,
     )
     with errors_as_one_line():

@@ -17,7 +17,9 @@ from runactivity.simulator.physics.records import CONTROL_NAMES
 from runactivity.simulator.simulator import Simulator
 
 
-def load_session(request: RunRequest, settings: Settings, log: RunLog | None, problems: Problems, tell: Callable[[str, float], None]) -> Session:
+def load_session(
+    request: RunRequest, settings: Settings, log: RunLog | None, problems: Problems, tell: Callable[[str, float], None]
+) -> Session:
     """`tell` hears of each stage, and what share of all the loading lies before it."""
     tell("Reading the activity", 0.1)
     script = read_script(request.script, CONTROL_NAMES) if request.script else []

@@ -53,7 +53,9 @@ class Run:
         from runactivity.reports.log import RunLog
 
         log = RunLog(self._files.enter_context(self._request.log.open("w", newline=""))) if self._request.log else None
-        session = load_session(self._request, self._settings, log, self._problems, lambda *stage: setattr(self, "_stage", stage))
+        session = load_session(
+            self._request, self._settings, log, self._problems, lambda *stage: setattr(self, "_stage", stage)
+        )
         gc.freeze()
         gc.enable()
         self._timing["load_s"] = round(time.perf_counter() - PROCESS_START_S, 3)
@@ -85,7 +87,9 @@ class Run:
             viewer.play(loading, request.screenshot, in_motion)
             frames = viewer.render.log
             if request.reports and frames.first_frame_at_s:
-                self._timing |= frame_timing(round(frames.first_frame_at_s - PROCESS_START_S, 3), frames.frame_s, frames.draw_calls)
+                self._timing |= frame_timing(
+                    round(frames.first_frame_at_s - PROCESS_START_S, 3), frames.frame_s, frames.draw_calls
+                )
                 self._scenery = {"objects": viewer.tiles.object_count, "masts": 0}
         return session
 
@@ -93,5 +97,7 @@ class Run:
         from runactivity.reports.run_report import run_report
 
         for path in self._request.reports:
-            report = run_report(session.simulator, self._timing | {"simulate_s": round(session.simulate_s, 4)}, self._scenery)
+            report = run_report(
+                session.simulator, self._timing | {"simulate_s": round(session.simulate_s, 4)}, self._scenery
+            )
             write_atomically(path, json.dumps(report, indent=1, allow_nan=False) + "\n")

@@ -14,11 +14,20 @@ UNATTENDED_S = 600  # How long a train that nobody drives may stand before the r
 
 
 class Session:
-    def __init__(self, simulator: Simulator, script: list[ScriptLine], duration_s: float | None, log: RunLog | None, attended: bool) -> None:
+    def __init__(
+        self,
+        simulator: Simulator,
+        script: list[ScriptLine],
+        duration_s: float | None,
+        log: RunLog | None,
+        attended: bool,
+    ) -> None:
         """If it is `attended`, a person may drive on after the activity has ended."""
         self.simulator, self._log, self._attended = simulator, log, attended
         self._recording = simulator.state.recording
-        self._script = deque((round(line.time_s * TICKS_PER_S), SetControl(line.control, line.value)) for line in script)
+        self._script = deque(
+            (round(line.time_s * TICKS_PER_S), SetControl(line.control, line.value)) for line in script
+        )
         self._end_tick = None if duration_s is None else round(duration_s * TICKS_PER_S)
         self._standing_s = 0
         self.simulate_s = 0.0
@@ -34,7 +43,9 @@ class Session:
         while recording.tick < end and not self.is_over:
             while self._script and self._script[0][0] <= recording.tick:
                 due.append(self._script.popleft()[1])
-            stop = min(end, (recording.tick // TICKS_PER_S + 1) * TICKS_PER_S, self._script[0][0] if self._script else end)
+            stop = min(
+                end, (recording.tick // TICKS_PER_S + 1) * TICKS_PER_S, self._script[0][0] if self._script else end
+            )
             self.simulator.advance(stop - recording.tick, due)
             due = []
             if stop % TICKS_PER_S == 0:

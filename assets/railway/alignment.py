@@ -50,7 +50,9 @@ class Pose:
 class Line:
     """Places on it are given by chainage in metres, and by an offset to the right."""
 
-    def __init__(self, plan: Sequence[Stretch], heights_m: Sequence[tuple[float, float]] = ((0, 0),), start: Pose | None = None) -> None:
+    def __init__(
+        self, plan: Sequence[Stretch], heights_m: Sequence[tuple[float, float]] = ((0, 0),), start: Pose | None = None
+    ) -> None:
         """`heights_m` are (chainage, height), with an even gradient between each and the next."""
         self.plan = list(plan)
         self.joints_m = list(accumulate((stretch.length_m for stretch in plan), initial=0.0))
@@ -58,7 +60,11 @@ class Line:
         self._poses = list(accumulate(plan, lambda pose, stretch: pose.after(*stretch), initial=start or Pose()))
         self._marks_m = np.arange(-EASING_M, self.length_m + EASING_M, 10.0)
         window = EASING_M // 10 + 1
-        self._heights_m = np.convolve(np.interp(self._marks_m, *zip(*heights_m, strict=True)), np.full(window, 1 / window), "same")
+        self._heights_m = np.convolve(
+            np.interp(self._marks_m, [at_m for at_m, _ in heights_m], [height_m for _, height_m in heights_m]),
+            np.full(window, 1 / window),
+            "same",
+        )
 
     def _index(self, at_m: float) -> int:
         return min(max(bisect_right(self.joints_m, at_m) - 1, 0), len(self.plan) - 1)

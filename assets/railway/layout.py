@@ -1,10 +1,10 @@
 """Tracks beside a line, the switches between them, and what stands along them.
 
-    railway = Railway("Loop")
-    line = Line([straight(3000)])
-    main = railway.track(line, 0, 3000)
-    loop = railway.track(line, 1000, 1600, offset_m=4.5, leaves=main, joins=main)
-    railway.platform(loop, 1200, 1400, "Halt")
+railway = Railway("Loop")
+line = Line([straight(3000)])
+main = railway.track(line, 0, 3000)
+loop = railway.track(line, 1000, 1600, offset_m=4.5, leaves=main, joins=main)
+railway.platform(loop, 1200, 1400, "Halt")
 """
 
 import math
@@ -43,12 +43,16 @@ class Track:
         if self.leaves and self.leaves.line is self.line:
             moves.append((self.start_m, self.leaves.offset_m, self.offset_m))
         if self.joins:
-            moves.append((self.end_m - slew_length(self.joins.offset_m - self.offset_m), self.offset_m, self.joins.offset_m))
+            moves.append(
+                (self.end_m - slew_length(self.joins.offset_m - self.offset_m), self.offset_m, self.joins.offset_m)
+            )
         return [move for move in moves if move[1] != move[2]]
 
     def bends_m(self) -> list[float]:
         """Every chainage at which its curvature changes."""
-        slewing = [at_m + share * slew_length(after - before) for at_m, before, after in self.slews() for share in (0, 0.5, 1)]
+        slewing = [
+            at_m + share * slew_length(after - before) for at_m, before, after in self.slews() for share in (0, 0.5, 1)
+        ]
         return [*slewing, *self.line.joints_m]
 
     def pose(self, at_m: float) -> Pose:
@@ -100,7 +104,13 @@ class Railway:
     crossings: list[tuple[Track, float]] = field(default_factory=list)
 
     def track(
-        self, line: Line, start_m: float, end_m: float, offset_m: float = 0.0, leaves: Track | None = None, joins: Track | None = None
+        self,
+        line: Line,
+        start_m: float,
+        end_m: float,
+        offset_m: float = 0.0,
+        leaves: Track | None = None,
+        joins: Track | None = None,
     ) -> Track:
         track = Track(line, start_m, end_m, offset_m, leaves, joins, start_m)
         for first_m, before, after in track.slews():
@@ -110,7 +120,9 @@ class Railway:
         return track
 
     def crossover(self, start_m: float, leaves: Track, joins: Track) -> Track:
-        return self.track(leaves.line, start_m, start_m + slew_length(joins.offset_m - leaves.offset_m), joins.offset_m, leaves, joins)
+        return self.track(
+            leaves.line, start_m, start_m + slew_length(joins.offset_m - leaves.offset_m), joins.offset_m, leaves, joins
+        )
 
     def branch(self, host: Track, at_m: float, line: Line) -> Track:
         """The line must start at `host.pose(at_m)`, and at its height."""

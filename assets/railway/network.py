@@ -19,7 +19,10 @@ from runactivity.jit import Floats, Records
 
 LONGEST_SECTION_M = 50.0
 SWITCH_PIECE, TUNNEL_PIECE, ROAD_PIECE = 1, 2, 3
-PIECES = np.array([(SWITCH_PIECE, 0, 45.0, False, False), (TUNNEL_PIECE, 0, 0.0, True, False), (ROAD_PIECE, 0, 0.0, False, True)], PIECE)
+PIECES = np.array(
+    [(SWITCH_PIECE, 0, 45.0, False, False), (TUNNEL_PIECE, 0, 0.0, True, False), (ROAD_PIECE, 0, 0.0, False, True)],
+    PIECE,
+)
 _UNUSED_SLOT = 0xFFFFFFFF
 
 
@@ -55,14 +58,18 @@ class Database:
         self.nodes.append(node)
         return len(self.nodes) - 1
 
-    def add_section(self, section: int, piece: int, owner: tuple[int, int, int], start: Floats, pitch: float, yaw: float) -> None:
+    def add_section(
+        self, section: int, piece: int, owner: tuple[int, int, int], start: Floats, pitch: float, yaw: float
+    ) -> None:
         self.sections.append((section, piece, owner, start + self.origin, (pitch, yaw % math.tau, 0)))
         self.nodes[-1].section_count += 1
 
     def link(self, vector: int, at_end: bool, other: int, pin: int) -> None:
         self.nodes[vector].pin_node[int(at_end)], self.nodes[vector].pin_forward[int(at_end)] = other, pin == 0
         self.nodes[other].pin_node[pin], self.nodes[other].pin_forward[pin] = vector, not at_end
-        self.nodes[other].owner = self.sections[self.nodes[vector].first_section + at_end * (self.nodes[vector].section_count - 1)][2]
+        self.nodes[other].owner = self.sections[
+            self.nodes[vector].first_section + at_end * (self.nodes[vector].section_count - 1)
+        ][2]
 
     def add_item(self, node: int, distance_m: float, point: Floats) -> int:
         self.places.append((node, distance_m, point + self.origin))
@@ -70,8 +77,18 @@ class Database:
 
     def write(self, path: Path) -> None:
         nodes, distances_m, points = (np.array([place[column] for place in self.places]) for column in range(3))
-        items = TrackItems(nodes, distances_m, self.items.platforms, self.items.sidings, self.items.speed_posts, [], self.items.crossings)
-        write_track_database(path, np.array(self.nodes, NODE), np.array(self.sections, LAID_SECTION), items, points.reshape(-1, 3))
+        items = TrackItems(
+            nodes,
+            distances_m,
+            self.items.platforms,
+            self.items.sidings,
+            self.items.speed_posts,
+            [],
+            self.items.crossings,
+        )
+        write_track_database(
+            path, np.array(self.nodes, NODE), np.array(self.sections, LAID_SECTION), items, points.reshape(-1, 3)
+        )
 
 
 class Network:
@@ -93,7 +110,9 @@ class Network:
 
     def _lay(self, track: Track, start_m: float, end_m: float) -> None:
         changes_m = [*track.bends_m(), *(end for tunnel in track.tunnels for end in tunnel)]
-        bends_m = sorted({start_m, end_m, *(round(at_m, 6) for at_m in changes_m if start_m + 0.01 < at_m < end_m - 0.01)})
+        bends_m = sorted(
+            {start_m, end_m, *(round(at_m, 6) for at_m in changes_m if start_m + 0.01 < at_m < end_m - 0.01)}
+        )
         joints_m = [start_m]
         for first_m, last_m in pairwise(bends_m):
             joints_m += np.linspace(first_m, last_m, math.ceil((last_m - first_m) / LONGEST_SECTION_M) + 1)[1:].tolist()

@@ -24,7 +24,9 @@ class WorldObjects:
         objects.append(object_node(kind, len(objects) + 1, position - tile_centre(tile), yaw, pitch, *fields))
         return *tile, len(objects)
 
-    def place(self, shape: str, point: Floats, yaw: float, pitch: float = 0.0, *fields: Node, kind: str = "Static") -> None:
+    def place(
+        self, shape: str, point: Floats, yaw: float, pitch: float = 0.0, *fields: Node, kind: str = "Static"
+    ) -> None:
         self.add(kind, point, yaw, pitch, Node("FileName", f"{shape}.s"), *fields)
 
     def write(self, folder: Path) -> None:

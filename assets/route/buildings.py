@@ -13,21 +13,41 @@ DARK, WHITE = colour(0x2A2C30), colour(0xE6E4DC)
 _DOORS = (0x27456B, 0x7A2420, 0x2C5238, 0x30302E)
 
 
-def block(mesh: Mesh, size: tuple[float, float, float], wall: Paint, x: float = 0.0, z: float = 0.0, top: Paint = SHEETING) -> None:
+def block(
+    mesh: Mesh, size: tuple[float, float, float], wall: Paint, x: float = 0.0, z: float = 0.0, top: Paint = SHEETING
+) -> None:
     width, height, depth = size
     mesh.box((x, height / 2, z), size, wall, top)
     mesh.box((x, -FOOTINGS_M / 2 + 0.1, z), (width + 0.1, FOOTINGS_M + 0.2, depth + 0.1), ASHLAR)
 
 
-def gable(mesh: Mesh, size: tuple[float, float, float], rise: float, roof: Paint, wall: Paint, x: float = 0.0, z: float = 0.0, hip: float = 0.0) -> None:
+def gable(
+    mesh: Mesh,
+    size: tuple[float, float, float],
+    rise: float,
+    roof: Paint,
+    wall: Paint,
+    x: float = 0.0,
+    z: float = 0.0,
+    hip: float = 0.0,
+) -> None:
     """The ridge runs along x. With `hip`, the ends slope back by that much."""
     half, eaves, reach = size[0] / 2, size[1], size[2] / 2
     for way in (1, -1):
         turn, at = np.array([way, 1, way]), np.array([x, eaves, z])
         low, edge = -0.35 * rise / reach * (not hip), reach + 0.35
-        slope = [(half + 0.3, low, edge), (-half - 0.3, low, edge), (-half - 0.3 + hip, rise, 0), (half + 0.3 - hip, rise, 0)]
+        slope = [
+            (half + 0.3, low, edge),
+            (-half - 0.3, low, edge),
+            (-half - 0.3 + hip, rise, 0),
+            (half + 0.3 - hip, rise, 0),
+        ]
         mesh.face(np.array(slope) * turn + at, roof, both_sides=True)
-        end = [(half + 0.3, 0, -edge), (half + 0.3, 0, edge), (half + 0.3 - hip, rise, 0)] if hip else [(half, 0, -reach), (half, 0, reach), (half, rise, 0)]
+        end = (
+            [(half + 0.3, 0, -edge), (half + 0.3, 0, edge), (half + 0.3 - hip, rise, 0)]
+            if hip
+            else [(half, 0, -reach), (half, 0, reach), (half, rise, 0)]
+        )
         mesh.face(np.array(end) * turn + at, roof if hip else wall)
 
 
@@ -41,9 +61,13 @@ def house(wall: str, bays: int, storeys: int, roof: Paint, hipped: bool = False)
     rise = size[2] * 0.38
     block(mesh, size, FACADES[wall])
     gable(mesh, size, rise, roof, _plain(wall), hip=3.8 * hipped)
-    for number, x in enumerate(np.arange(-size[0] / 2 + 1.5 * BAY_M, size[0] / 2 - 1, 2 * BAY_M if bays > 4 else 99).tolist()):
+    for number, x in enumerate(
+        np.arange(-size[0] / 2 + 1.5 * BAY_M, size[0] / 2 - 1, 2 * BAY_M if bays > 4 else 99).tolist()
+    ):
         mesh.box((x, 1.3, size[2] / 2), (1.5, 2.6, 0.16), WHITE)
-        mesh.box((x, 1.15, size[2] / 2 + 0.05), (1.0, 2.1, 0.16), colour(_DOORS[(number + bays + len(wall)) % len(_DOORS)]))
+        mesh.box(
+            (x, 1.15, size[2] / 2 + 0.05), (1.0, 2.1, 0.16), colour(_DOORS[(number + bays + len(wall)) % len(_DOORS)])
+        )
         mesh.box((x + 1.2 * (not hipped), size[1] + rise + 0.2, 0), (0.7, 1.7, 1.0), BRICKWORK, DARK)
     return mesh
 

@@ -13,7 +13,18 @@ ROAD_STEP_M = 10.0
 BLOCK_M = 64.0  # Between parallel streets.
 # The river, as (chainage, offset) from the main line.
 _RIVER = (
-    *((-900, 330), (0, 330), (1500, 260), (3000, 380), (4200, 250), (4900, 520), (5700, 130), (6600, 90), (7400, 150), (8300, 480)),
+    *(
+        (-900, 330),
+        (0, 330),
+        (1500, 260),
+        (3000, 380),
+        (4200, 250),
+        (4900, 520),
+        (5700, 130),
+        (6600, 90),
+        (7400, 150),
+        (8300, 480),
+    ),
     *((9500, 620), (10_600, 760), (11_300, 520), (11_520, 0), (11_700, -520), (12_700, -1050), (13_900, -1500)),
 )
 _LAKE = ((20_900, 900), (21_900, 610), (23_000, 600), (24_200, 700), (25_400, 640), (26_300, 620), (27_000, 640))
@@ -72,15 +83,23 @@ class Geography:
             Town(fell, 7900, 8380, 1, 0, "village"),
             Town(fell, 12_680, 13_160, 2, 0, "village"),
         ]
-        self.streets = {town: [_road(town.line, (town.start_m, at), (town.end_m, at)) for at in town.offsets_m] for town in self.towns}
+        self.streets = {
+            town: [_road(town.line, (town.start_m, at), (town.end_m, at)) for at in town.offsets_m]
+            for town in self.towns
+        }
         self.roads = [street for streets in self.streets.values() for street in streets]
         for town in self.towns:
             for side in (sorted(at for at in town.offsets_m if at * way > 0) for way in (-1, 1)):
                 joints_m = np.linspace(town.start_m, town.end_m, round((town.end_m - town.start_m) / 160) + 1)
-                self.roads += [_road(town.line, (at_m, side[0]), (at_m, side[-1])) for at_m in joints_m.tolist() if len(side) > 1]
-        self.roads += [_road(main, (at_m, -52), (at_m, 52)) for at_m in (-150,)] + [_road(main, (27_160, -46), (27_160, 46))]
+                self.roads += [
+                    _road(town.line, (at_m, side[0]), (at_m, side[-1])) for at_m in joints_m.tolist() if len(side) > 1
+                ]
+        self.roads += [_road(main, (at_m, -52), (at_m, 52)) for at_m in (-150,)] + [
+            _road(main, (27_160, -46), (27_160, 46))
+        ]
         reaches_m = ((-900, 174), (-900, 380), (-800, 174), (-900, 500), (-800, 46), (-500, 500), (-400, 400))
         self.crossing_roads = [
-            _road(line, (at_m, near_m), (at_m, far_m), 45.0) for (line, at_m), (near_m, far_m) in zip(valley.road_crossings, reaches_m, strict=True)
+            _road(line, (at_m, near_m), (at_m, far_m), 45.0)
+            for (line, at_m), (near_m, far_m) in zip(valley.road_crossings, reaches_m, strict=True)
         ]
         self.roads += self.crossing_roads

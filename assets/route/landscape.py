@@ -40,12 +40,16 @@ class Land:
 
 
 def _track_points(track: Track, start_m: float, end_m: float) -> Floats:
-    return np.array([track.point(at_m) for at_m in np.linspace(start_m, end_m, int((end_m - start_m) / 16) + 2).tolist()])
+    return np.array(
+        [track.point(at_m) for at_m in np.linspace(start_m, end_m, int((end_m - start_m) / 16) + 2).tolist()]
+    )
 
 
 def _blur(grid: Grid, metres: float) -> Grid:
     down, across = np.fft.fftfreq(len(grid), MAP_CELL_M)[:, None], np.fft.rfftfreq(len(grid), MAP_CELL_M)
-    return np.fft.irfft2(np.fft.rfft2(grid) * np.exp(-2 * (np.pi * metres) ** 2 * (down**2 + across**2))).astype(np.float32)
+    return np.fft.irfft2(np.fft.rfft2(grid) * np.exp(-2 * (np.pi * metres) ** 2 * (down**2 + across**2))).astype(
+        np.float32
+    )
 
 
 @cache
@@ -59,12 +63,16 @@ def _spline(samples: int) -> Grid:
 class Landscape:
     def __init__(self, valley: AldValley, geography: Geography) -> None:
         self._valley, self._geography = valley, geography
-        grounded, unroofed = [], []
+        grounded: list[Floats] = []
+        unroofed: list[Floats] = []
         for track in valley.tracks:
             through = track in (valley.down, valley.up)
             tunnel_m = (TUNNEL_M[0], TUNNEL_M[1]) * through
             for pieces, gaps_m in ((grounded, (*VIADUCT_M * through, *tunnel_m)), (unroofed, tunnel_m)):
-                pieces += [segments_of(_track_points(track, *span)) for span in list(pairwise((track.start_m, *gaps_m, track.end_m)))[::2]]
+                pieces += [
+                    segments_of(_track_points(track, *span))
+                    for span in list(pairwise((track.start_m, *gaps_m, track.end_m)))[::2]
+                ]
         self._grounded, self._unroofed = np.concatenate(grounded), np.concatenate(unroofed)
         middle = (self._grounded.min(axis=(0, 1)) + self._grounded.max(axis=(0, 1))) / 2
         self._corner_m = (np.round(middle[::2] / TILE_M) + 0.5) * TILE_M + np.array([-1, 1]) * MAP_SIDE * MAP_CELL_M / 2
@@ -91,29 +99,56 @@ class Landscape:
 
     def _draw_map(self) -> None:
         valley, geography = self._valley, self._geography
-        lines = [along(line, np.column_stack([marks_m, 0 * marks_m])) for line in (valley.main, valley.fell) for marks_m in [np.linspace(0, line.length_m, int(line.length_m / 150))]]
+        lines = [
+            along(line, np.column_stack([marks_m, 0 * marks_m]))
+            for line in (valley.main, valley.fell)
+            for marks_m in [np.linspace(0, line.length_m, int(line.length_m / 150))]
+        ]
         self._from_track_m, rail_m = self._on_map(np.concatenate([segments_of(points) for points in lines]), 9000.0)
         rail_m[self._from_track_m >= 9000] = 30
         level_m = _blur(rail_m, 120) + (_blur(rail_m, 900) - _blur(rail_m, 120)) * ease(self._from_track_m, 200, 1500)
 
         sites = [segments_of(street[::4]) for streets in geography.streets.values() for street in streets]
         self._town = 1 - ease(self._on_map(np.concatenate(sites), 400.0)[0], 30, 110)
-        flats = [*sites, *(segments_of(road[np.abs(np.arange(len(road)) - self._crossing_index(road)) < 7]) for road in geography.crossing_roads)]
-        flats += [segments_of(_track_points(track, track.start_m, track.end_m)) for track in (valley.yard[-1], valley.depot[-1], valley.quarry[-1])]
+        flats = [
+            *sites,
+            *(
+                segments_of(road[np.abs(np.arange(len(road)) - self._crossing_index(road)) < 7])
+                for road in geography.crossing_roads
+            ),
+        ]
+        flats += [
+            segments_of(_track_points(track, track.start_m, track.end_m))
+            for track in (valley.yard[-1], valley.depot[-1], valley.quarry[-1])
+        ]
         rural = ease(self._on_map(np.concatenate(flats), 600.0)[0], 70, 420)
 
         north_m = self._corner_m[1] - MAP_CELL_M * np.arange(MAP_SIDE, dtype=np.float32)[:, None]
         upland = ease(north_m, 500, 11_000) * 0.75 + 0.25 + ease(level_m, 50, 200) * 0.6
-        hills_m = (1.15 + 0.5 * rough(MAP_SIDE, 34, 3, 0.42)).clip(0.1) * 125 * upland * ease(self._from_track_m, -150, 2100)
+        hills_m = (
+            (1.15 + 0.5 * rough(MAP_SIDE, 34, 3, 0.42)).clip(0.1) * 125 * upland * ease(self._from_track_m, -150, 2100)
+        )
         swells_m = 3.2 * noise(MAP_SIDE, 4.5, 9) * (0.6 + 0.9 * upland)
         ridge = segments_of(along(valley.main, np.array([(np.mean(TUNNEL_M), at_m) for at_m in (-250, 2500)])))
         raven_m = 75 * (1 - ease(self._on_map(ridge, 900.0)[0], 0, 640))
         scar = segments_of(along(valley.fell, np.array([(12_350, 340), (13_300, 340)], float)))
-        land_m = level_m + (hills_m + swells_m) * rural + raven_m + 70 * (1 - ease(self._on_map(scar, 400.0)[0], 120, 270))
+        land_m = (
+            level_m + (hills_m + swells_m) * rural + raven_m + 70 * (1 - ease(self._on_map(scar, 400.0)[0], 120, 270))
+        )
 
         workings = segments_of(along(valley.fell, np.array([(12_450, 110), (12_800, 110)], float)))
-        city = [segments_of(street[::4]) for town, streets in geography.streets.items() if town.style == "city" for street in streets]
-        self._paved = np.maximum(*(1 - ease(self._on_map(np.concatenate(lines), 300.0)[0], reach_m, reach_m + 50) for lines, reach_m in ((city, 50), ([workings], 110))))
+        city = [
+            segments_of(street[::4])
+            for town, streets in geography.streets.items()
+            if town.style == "city"
+            for street in streets
+        ]
+        self._paved = np.maximum(
+            *(
+                1 - ease(self._on_map(np.concatenate(lines), 300.0)[0], reach_m, reach_m + 50)
+                for lines, reach_m in ((city, 50), ([workings], 110))
+            )
+        )
 
         # Toward any water the land sinks to a bank just above it, and then to the bed.
         wobble_m = 28 * noise(MAP_SIDE, 7, 11)
@@ -123,7 +158,13 @@ class Landscape:
         width_m = 90 + 5 * (hills_m * rural)
         rise = ease(shore_m / width_m, 0, 1) * ease((river_m - 50) / (width_m + 110), 0, 1)
         self._relief_m = WATER_M + 2 + (land_m - WATER_M - 2).clip(0) * rise - 7 * (1 - ease(shore_m, -110, 25))
-        self._woods = (rough(MAP_SIDE, 9, 17) - 0.62 + 0.9 * ease(hills_m, 15, 90) - 3 * ease(self._relief_m, 270, 380) - 5 * (1 - rural)).astype(np.float32)
+        self._woods = (
+            rough(MAP_SIDE, 9, 17)
+            - 0.62
+            + 0.9 * ease(hills_m, 15, 90)
+            - 3 * ease(self._relief_m, 270, 380)
+            - 5 * (1 - rural)
+        ).astype(np.float32)
 
     def _crossing_index(self, road: Floats) -> int:
         return int(np.linalg.norm(road[:, None, ::2] - self._grounded[::2, 0, ::2], axis=2).min(axis=1).argmin())
@@ -132,12 +173,21 @@ class Landscape:
         return on_triangles(grid, *((points[:, ::2] - self._corner_m) * np.array([1, -1]) / MAP_CELL_M).T)
 
     def _at_map_height(self, points: Floats) -> Floats:
-        return np.column_stack([points[:, 0], np.maximum(self._read_map(self._relief_m, points), WATER_M + 1.5), points[:, 2]])
+        return np.column_stack(
+            [points[:, 0], np.maximum(self._read_map(self._relief_m, points), WATER_M + 1.5), points[:, 2]]
+        )
 
     def _from_map(self, grid: Grid, west_m: float, north_m: float) -> Grid:
-        column, row = round((west_m - self._corner_m[0]) / MAP_CELL_M), round((self._corner_m[1] - north_m) / MAP_CELL_M)
+        column, row = (
+            round((west_m - self._corner_m[0]) / MAP_CELL_M),
+            round((self._corner_m[1] - north_m) / MAP_CELL_M),
+        )
         weights = _spline(CELLS + 1)
-        return weights @ grid[row - 1 :, column - 1 :][: weights.shape[1], : weights.shape[1]].astype(np.float32) @ weights.T
+        return (
+            weights
+            @ grid[row - 1 :, column - 1 :][: weights.shape[1], : weights.shape[1]].astype(np.float32)
+            @ weights.T
+        )
 
     def _land(self, tile: Tile) -> Land:
         west_m, north_m = (tile[0] - 0.5) * TILE_M, (tile[1] + 0.5) * TILE_M
@@ -147,13 +197,20 @@ class Landscape:
 
         heights_m = self._from_map(self._relief_m, west_m, north_m)
         river_m = distances(segments_of(self._geography.river), 100.0)[0]
-        heights_m += (np.minimum(heights_m, WATER_M - 2.5) - heights_m) * (1 - ease(river_m, RIVER_HALF_WIDTH_M - 16, RIVER_HALF_WIDTH_M + 22))
+        heights_m += (np.minimum(heights_m, WATER_M - 2.5) - heights_m) * (
+            1 - ease(river_m, RIVER_HALF_WIDTH_M - 16, RIVER_HALF_WIDTH_M + 22)
+        )
         road_m, road_height_m = distances(self._roads, 60.0)
-        for away_m, level_m, flat_m, reach_m in ((road_m, road_height_m, VERGE_M, 60.0), (*distances(self._grounded, 130.0), FORMATION_M, 130.0)):
+        for away_m, level_m, flat_m, reach_m in (
+            (road_m, road_height_m, VERGE_M, 60.0),
+            (*distances(self._grounded, 130.0), FORMATION_M, 130.0),
+        ):
             allowed_m = np.where(away_m < reach_m, (away_m - flat_m).clip(0) * SIDE_SLOPE, np.inf)
             heights_m = heights_m.clip(level_m - allowed_m, level_m + allowed_m)
         under_m, deck_m = distances(self._unroofed, 130.0)
-        heights_m = np.minimum(heights_m, np.where(under_m < 130, deck_m + (under_m - FORMATION_M).clip(0) * SIDE_SLOPE, np.inf))
+        heights_m = np.minimum(
+            heights_m, np.where(under_m < 130, deck_m + (under_m - FORMATION_M).clip(0) * SIDE_SLOPE, np.inf)
+        )
         holes = self._open_tunnel(heights_m, west_m, north_m)
         cover = (self._from_map(grid, west_m, north_m) for grid in (self._woods, self._town, self._paved))
         return Land(heights_m.astype(np.float32), holes, under_m, road_m, *cover)

@@ -44,15 +44,24 @@ class AldValley(Railway):
         self.single = self.branch(self.down, JUNCTION_M, self.fell)
         self.wired = [self.down, self.up]
         self._lay_saltmouth()
-        for station, start_m, length_m in (("Tanners Green", 3200, 160), ("Withy Mead", 8100, 160), ("Aldmoor Junction", 16_900, 220), ("Heron Quay", 21_900, 160)):
+        for station, start_m, length_m in (
+            ("Tanners Green", 3200, 160),
+            ("Withy Mead", 8100, 160),
+            ("Aldmoor Junction", 16_900, 220),
+            ("Heron Quay", 21_900, 160),
+        ):
             self._platform_pair(station, start_m, start_m + length_m)
         self._lay_aldmoor()
         self._lay_aldwater()
         self._lay_branch()
         self._set_limits()
-        self.road_crossings = [(self.main, at_m) for at_m in (3080, 5000, 8380, 19_400, 22_200)] + [(self.fell, at_m) for at_m in (4270, 8380)]
+        self.road_crossings = [(self.main, at_m) for at_m in (3080, 5000, 8380, 19_400, 22_200)] + [
+            (self.fell, at_m) for at_m in (4270, 8380)
+        ]
         for line, at_m in self.road_crossings:
-            self.crossings += [(track, at_m) for track in ((self.down, self.up) if line is self.main else (self.single,))]
+            self.crossings += [
+                (track, at_m) for track in ((self.down, self.up) if line is self.main else (self.single,))
+            ]
 
     def berth(self, name: str) -> Berth:
         return next(berth for berth in self.berths if berth.name == name)
@@ -77,7 +86,11 @@ class AldValley(Railway):
         """The yard is left of the main line and the depot right. Each road is a ladder off the one before."""
         self.yard = [self.track(self.main, 15_300, 16_700, -9.0, self.down, self.down)]
         for road in range(1, 4):
-            self.yard.append(self.track(self.main, 15_320 + 85 * road, 16_680 - 85 * road, -9.0 - 5 * road, self.yard[-1], self.yard[-1]))
+            self.yard.append(
+                self.track(
+                    self.main, 15_320 + 85 * road, 16_680 - 85 * road, -9.0 - 5 * road, self.yard[-1], self.yard[-1]
+                )
+            )
         for road, track in enumerate(self.yard):
             self.siding(track, 15_680, 16_320, f"Aldmoor Yard {road + 1}")
         self.depot = [self.track(self.main, 15_940, 16_600, 12.0, joins=self.up)]
@@ -106,7 +119,17 @@ class AldValley(Railway):
 
     def _set_limits(self) -> None:
         """Each pair is a chainage, and the limit from there to the next."""
-        main = ((0, 40), (700, 100), (2900, 120), (5200, 140), (10_000, 120), (12_100, 140), (17_900, 160), (22_400, 130), (26_200, 40))
+        main = (
+            (0, 40),
+            (700, 100),
+            (2900, 120),
+            (5200, 140),
+            (10_000, 120),
+            (12_100, 140),
+            (17_900, 160),
+            (22_400, 130),
+            (26_200, 40),
+        )
         fell = ((0, 50), (800, 70), (4600, 60), (7560, 40), (8300, 60), (12_050, 30))
         for outward, inward, zones in ((self.down, self.up, main), (self.single, self.single, fell)):
             ends_m = [*(start_m for start_m, _ in zones[1:]), inward.end_m - 280]

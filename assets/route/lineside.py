@@ -32,15 +32,25 @@ class Lineside:
         self._fences()
 
     def _along(self, shape: str, track: Track | Line, at_m: float, aside_m: float = 0.0, turned: bool = False) -> None:
-        yaw, pitch = bearing_and_pitch(*(track.point(at_m + step, aside_m) for step in ((5, -5) if turned else (-5, 5))))
+        yaw, pitch = bearing_and_pitch(
+            *(track.point(at_m + step, aside_m) for step in ((5, -5) if turned else (-5, 5)))
+        )
         self._world.place(shape, track.point(at_m, aside_m), yaw, pitch)
 
     def _is_clear(self, track: Track, at_m: float, aside_m: float) -> bool:
         """Of every other track, the branch near its junction included."""
         valley, point = self._valley, track.point(at_m, aside_m)
-        near = [(other, at_m) for other in valley.tracks if other.line is track.line and other.start_m <= at_m <= other.end_m]
+        near = [
+            (other, at_m)
+            for other in valley.tracks
+            if other.line is track.line and other.start_m <= at_m <= other.end_m
+        ]
         shift_m = valley.single.leaves_at_m * (1 if track.line is valley.fell else -1)
-        near += [(other, at_m + shift_m) for other in (valley.single, valley.down, valley.up) if other.line is not track.line and at_m + shift_m >= 0]
+        near += [
+            (other, at_m + shift_m)
+            for other in (valley.single, valley.down, valley.up)
+            if other.line is not track.line and at_m + shift_m >= 0
+        ]
         return all(math.dist(other.point(there_m)[::2], point[::2]) > CLEARANCE_M for other, there_m in near)
 
     def _stations(self) -> None:
@@ -52,7 +62,9 @@ class Lineside:
                 self._platform(berth, under_shed=station == "Saltmouth")
             first = berths[0]
             if len(berths) == 2:
-                self._along("footbridge", first.track, first.start_m + 14, (berths[1].track.offset_m - first.track.offset_m) / 2)
+                self._along(
+                    "footbridge", first.track, first.start_m + 14, (berths[1].track.offset_m - first.track.offset_m) / 2
+                )
         for at_m in np.arange(8 + UNIT_M / 2, _SHED_END_M, UNIT_M).tolist():
             self._along("train_shed", valley.main, at_m)
         self._along("engine_shed", valley.depot[1], DEPOT_SHED_M)
@@ -78,7 +90,10 @@ class Lineside:
 
     def _engineering(self) -> None:
         main = self._valley.main
-        for shape, (start_m, end_m), unit_m in (("viaduct_arch", VIADUCT_M, ARCH_M), ("tunnel_lining", TUNNEL_M, UNIT_M)):
+        for shape, (start_m, end_m), unit_m in (
+            ("viaduct_arch", VIADUCT_M, ARCH_M),
+            ("tunnel_lining", TUNNEL_M, UNIT_M),
+        ):
             for at_m in np.arange(start_m + unit_m / 2, end_m, unit_m).tolist():
                 self._along(shape, main, at_m)
         for at_m in TUNNEL_M:
@@ -89,28 +104,52 @@ class Lineside:
             side = 1 if track.offset_m > 0 else -1
             last_m = track.end_m - SPAN_M
             for at_m in {*np.arange(track.start_m, last_m, SPAN_M).tolist(), last_m}:
-                self._world.place("wire_span", track.point(at_m), *bearing_and_pitch(track.point(at_m), track.point(at_m + SPAN_M)))
+                self._world.place(
+                    "wire_span", track.point(at_m), *bearing_and_pitch(track.point(at_m), track.point(at_m + SPAN_M))
+                )
                 in_open = at_m > _SHED_END_M and not TUNNEL_M[0] - 5 < at_m < TUNNEL_M[1] + 5
                 aside_m = side * MAST_ASIDE_M
-                if in_open and self._is_clear(track, at_m, aside_m) and self._landscape.sample("road_m", track.point(at_m, aside_m)[None])[0] > 4:
+                if (
+                    in_open
+                    and self._is_clear(track, at_m, aside_m)
+                    and self._landscape.sample("road_m", track.point(at_m, aside_m)[None])[0] > 4
+                ):
                     self._world.place("mast", track.point(at_m), track.pose(at_m).heading + math.pi * (side < 0))
 
     def _posts(self) -> None:
         for post, item in self._network.post_items.items():
             outward = (-post.direction or -1) if post.track.offset_m == 0 else math.copysign(1, post.track.offset_m)
-            aside_m = next(outward * metres for metres in (2.9, 4.2, 10.0, 30.0) if self._is_clear(post.track, post.at_m, outward * metres))
+            aside_m = next(
+                outward * metres
+                for metres in (2.9, 4.2, 10.0, 30.0)
+                if self._is_clear(post.track, post.at_m, outward * metres)
+            )
             yaw = post.track.pose(post.at_m).heading + math.pi * (post.direction < 0)
-            self._world.place(post_shape(post), post.track.point(post.at_m, aside_m), yaw, 0.0, Node("TrItemId", 0, item), kind="Speedpost")
+            self._world.place(
+                post_shape(post),
+                post.track.point(post.at_m, aside_m),
+                yaw,
+                0.0,
+                Node("TrItemId", 0, item),
+                kind="Speedpost",
+            )
 
     def _fences(self) -> None:
         valley = self._valley
         for track, side in ((valley.down, -1), (valley.up, 1), (valley.single, -1), (valley.single, 1)):
-            skipped = [(berth.start_m - 5, berth.end_m + 5) for berth in valley.berths if berth.station and berth.track.line is track.line]
+            skipped = [
+                (berth.start_m - 5, berth.end_m + 5)
+                for berth in valley.berths
+                if berth.station and berth.track.line is track.line
+            ]
             skipped += [VIADUCT_M, TUNNEL_M] if track.line is valley.main else []
             # Each panel is as long as a unit, so on a curve they are spaced by their own radius.
             marks_m = [0.0]
             while marks_m[-1] < track.end_m - UNIT_M:
-                marks_m.append(marks_m[-1] + UNIT_M / (1 - (track.offset_m + side * FENCE_ASIDE_M) * track.line.curvature(marks_m[-1] + 10)))
+                marks_m.append(
+                    marks_m[-1]
+                    + UNIT_M / (1 - (track.offset_m + side * FENCE_ASIDE_M) * track.line.curvature(marks_m[-1] + 10))
+                )
             ends = np.array([track.point(at_m, side * FENCE_ASIDE_M) for at_m in marks_m])
             middles = (ends[:-1] + ends[1:]) / 2
             clear = self._landscape.sample("track_m", ends) > FENCE_ASIDE_M - 1
@@ -124,13 +163,27 @@ class Lineside:
                         self._along("telegraph_pole", track, marks_m[index], FENCE_ASIDE_M - 1.2)
 
     def level_crossing(self, line: Line, at_m: float, road_items: list[int]) -> None:
-        items = [item for (track, there_m), item in self._network.crossing_items.items() if track.line is line and there_m == at_m]
+        items = [
+            item
+            for (track, there_m), item in self._network.crossing_items.items()
+            if track.line is line and there_m == at_m
+        ]
         self._along("double_deck" if len(items) > 1 else "single_deck", line, at_m)
         fields = (
-            *(Node("LevelCrParameters", 25, 40), Node("CrashProbability", 0), Node("LevelCrData", HexWord(0), len(items))),
+            *(
+                Node("LevelCrParameters", 25, 40),
+                Node("CrashProbability", 0),
+                Node("LevelCrData", HexWord(0), len(items)),
+            ),
             Node("LevelCrTiming", 60, 60, 6),
-            *(Node("TrItemId", database, item) for database, listed in enumerate((items, road_items)) for item in listed),
+            *(
+                Node("TrItemId", database, item)
+                for database, listed in enumerate((items, road_items))
+                for item in listed
+            ),
         )
         for side in (-1, 1):
             point: Floats = line.point(at_m - side * 3.4, side * (3.2 + 2.25 * len(items)))
-            self._world.place("crossing_barrier", point, line.pose(at_m).heading + math.pi * (side < 0), 0.0, *fields, kind="LevelCr")
+            self._world.place(
+                "crossing_barrier", point, line.pose(at_m).heading + math.pi * (side < 0), 0.0, *fields, kind="LevelCr"
+            )

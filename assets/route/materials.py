@@ -45,7 +45,9 @@ def _coursed(colour: int, side: int, side_m: float, course_m: float, aspect: flo
     marks = (np.arange(side) + 0.5) / side
     rows = marks[:, None] * round(side_m / course_m)
     columns = marks * round(side_m / course_m / aspect) + np.floor(rows) / 2 * (aspect > 1)
-    shades = np.random.default_rng(colour).uniform(0.88, 1.1, (97, 97))[rows.astype(int) % 97, columns.astype(int) % round(side_m / course_m / aspect)]
+    shades = np.random.default_rng(colour).uniform(0.88, 1.1, (97, 97))[
+        rows.astype(int) % 97, columns.astype(int) % round(side_m / course_m / aspect)
+    ]
     joint = min(1.2 * side_m / course_m / side, 0.3)
     joints = (rows % 1 > 1 - joint) | (columns % 1 < joint / aspect)
     return (rgb(colour) * (shades * np.where(joints, 0.76, 1.0))[..., None] * _grit(side)).astype(np.float32)
@@ -114,4 +116,7 @@ def road_texture() -> Texture:
 def water_textures() -> Iterator[tuple[str, Texture]]:
     yield "waterbed.ace", texture_of(mottled(0x1E3A48, 0x244452, 256, 40, 90))
     ripples = noise(256, 3, 95, stretch=0.3) + 0.6 * noise(256, 12, 96, stretch=0.4)
-    yield "ripples.ace", texture_of(rgb(0x3E6A82) * (1 + 0.13 * ripples[..., None]), np.full((256, 256), 0.55, np.float32))
+    yield (
+        "ripples.ace",
+        texture_of(rgb(0x3E6A82) * (1 + 0.13 * ripples[..., None]), np.full((256, 256), 0.55, np.float32)),
+    )

@@ -12,9 +12,14 @@ from runactivity.formats.coordinates import tile_of
 from runactivity.formats.track_database import END, VECTOR
 
 
-def lay_roads(valley: AldValley, geography: Geography, landscape: Landscape, network: Network, lineside: Lineside) -> Database:
+def lay_roads(
+    valley: AldValley, geography: Geography, landscape: Landscape, network: Network, lineside: Lineside
+) -> Database:
     """Roads have no world objects: their surface is swept along the database."""
-    roads, crossings = Database(network.world.origin), dict(zip(map(id, geography.crossing_roads), valley.road_crossings, strict=True))
+    roads, crossings = (
+        Database(network.world.origin),
+        dict(zip(map(id, geography.crossing_roads), valley.road_crossings, strict=True)),
+    )
     for plan in geography.roads:
         points = np.column_stack([plan[:, 0], landscape.sample("heights_m", plan), plan[:, 2]])
         lengths_m = np.linalg.norm(np.diff(points, axis=0), axis=1)

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from assets.railway.alignment import Line, bearing_and_pitch
 from assets.railway.world_objects import WorldObjects
@@ -19,8 +20,28 @@ from runactivity.jit import Floats
 WOODS_WITHIN_M, WOOD_CELL_M = 1900.0, 64.0
 TREE_SCALES = (0.75, 1.1)
 _STYLES = {
-    "city": ("tenement_rose", "tenement_white", "terrace_yellow", "flats", "offices", "warehouse", "tenement_white", "terrace_yellow", "factory"),
-    "town": ("terrace_red", "house_red", "house_white", "house_rose", "villa", "house_red", "house_white", "terrace_yellow", "house_rose"),
+    "city": (
+        "tenement_rose",
+        "tenement_white",
+        "terrace_yellow",
+        "flats",
+        "offices",
+        "warehouse",
+        "tenement_white",
+        "terrace_yellow",
+        "factory",
+    ),
+    "town": (
+        "terrace_red",
+        "house_red",
+        "house_white",
+        "house_rose",
+        "villa",
+        "house_red",
+        "house_white",
+        "terrace_yellow",
+        "house_rose",
+    ),
     "village": ("cottage_stone", "cottage_white", "farmhouse", "house_white", "house_rose", "cottage_stone"),
 }
 _PLOT_M = 6.0  # The grid on which taken ground is noted.
@@ -31,9 +52,22 @@ def tree_shape(name: str, scale: float) -> str:
 
 
 class Settlement:
-    def __init__(self, valley: AldValley, geography: Geography, landscape: Landscape, world: WorldObjects, footprints: dict[str, Floats]) -> None:
+    def __init__(
+        self,
+        valley: AldValley,
+        geography: Geography,
+        landscape: Landscape,
+        world: WorldObjects,
+        footprints: dict[str, Floats],
+    ) -> None:
         """`footprints` are each building's least and greatest (x, z)."""
-        self._valley, self._geography, self._landscape, self._world, self._footprints = valley, geography, landscape, world, footprints
+        self._valley, self._geography, self._landscape, self._world, self._footprints = (
+            valley,
+            geography,
+            landscape,
+            world,
+            footprints,
+        )
         self._random = np.random.default_rng(1851)
         self._taken: set[tuple[int, int]] = set()
 
@@ -51,10 +85,20 @@ class Settlement:
         grids, built = [], 0
         for shape, point, yaw in sites:
             low, high = self._footprints[shape]
-            x, z = (grid.ravel() for grid in np.meshgrid(*(np.linspace(a, b, int((b - a) / 5) + 2) for a, b in zip(low, high, strict=True))))
-            grids.append(point + np.column_stack([x * math.cos(yaw) + z * math.sin(yaw), 0 * x, z * math.cos(yaw) - x * math.sin(yaw)]))
+            x, z = (
+                grid.ravel()
+                for grid in np.meshgrid(
+                    *(np.linspace(a, b, int((b - a) / 5) + 2) for a, b in zip(low, high, strict=True))
+                )
+            )
+            grids.append(
+                point
+                + np.column_stack([x * math.cos(yaw) + z * math.sin(yaw), 0 * x, z * math.cos(yaw) - x * math.sin(yaw)])
+            )
         points, firsts = np.concatenate(grids), np.cumsum([0, *map(len, grids)])[:-1]
-        heights_m, track_m, road_m = (self._landscape.sample(field, points) for field in ("heights_m", "track_m", "road_m"))
+        heights_m, track_m, road_m = (
+            self._landscape.sample(field, points) for field in ("heights_m", "track_m", "road_m")
+        )
         lowest_m, highest_m = np.minimum.reduceat(heights_m, firsts), np.maximum.reduceat(heights_m, firsts)
         fit = (highest_m - lowest_m < FOOTINGS_M - 0.7) & (lowest_m > WATER_M + 1.2)
         fit &= (np.minimum.reduceat(track_m, firsts) > from_track_m) & (np.minimum.reduceat(road_m, firsts) > 4.5)
@@ -73,9 +117,24 @@ class Settlement:
         def beside(shape: str, line: Line, at_m: float, offset_m: float) -> tuple[str, Floats, float]:
             return shape, line.point(at_m, offset_m), line.pose(at_m).heading - math.copysign(math.pi / 2, offset_m)
 
-        sites = [("terminus", main.point(-16), main.pose(0).heading + math.pi), beside("water_tower", main, 16_090, 32), beside("crusher", fell, 12_600, 31)]
-        sites += [beside("signal_box", *place) for place in ((main, 520, -11), (main, 17_380, 11), (main, 16_780, -11), (main, 26_560, -11), (fell, 8020, -9))]
-        for berth in (berth for berth in valley.berths if berth.name.endswith(" 1") and berth.station not in ("", "Saltmouth")):
+        sites = [
+            ("terminus", main.point(-16), main.pose(0).heading + math.pi),
+            beside("water_tower", main, 16_090, 32),
+            beside("crusher", fell, 12_600, 31),
+        ]
+        sites += [
+            beside("signal_box", *place)
+            for place in (
+                (main, 520, -11),
+                (main, 17_380, 11),
+                (main, 16_780, -11),
+                (main, 26_560, -11),
+                (fell, 8020, -9),
+            )
+        ]
+        for berth in (
+            berth for berth in valley.berths if berth.name.endswith(" 1") and berth.station not in ("", "Saltmouth")
+        ):
             shape, offset_m = ("station_large", -15.0) if berth.track.line is main else ("station_small", -11.0)
             sites.append(beside(shape, berth.track.line, (berth.start_m + berth.end_m) / 2, offset_m))
         if (built := self._build(sites, from_track_m=4.0)) < len(sites):
@@ -83,7 +142,14 @@ class Settlement:
 
     def _town(self, town: Town) -> None:
         random, streets = self._random, self._geography.streets[town]
-        sites = [("church", streets[0][at] + 20 * np.array([-1, 0, 0]), bearing_and_pitch(*streets[0][at : at + 2])[0] + math.pi / 2) for at in [len(streets[0]) // 2 + 5]]
+        sites = [
+            (
+                "church",
+                streets[0][at] + 20 * np.array([-1, 0, 0]),
+                bearing_and_pitch(*streets[0][at : at + 2])[0] + math.pi / 2,
+            )
+            for at in [len(streets[0]) // 2 + 5]
+        ]
         for offset_m, side in ((offset_m, side) for offset_m in town.offsets_m for side in (-1, 1)):
             at_m = town.start_m + 8
             while at_m < town.end_m - 15:
@@ -100,24 +166,45 @@ class Settlement:
         points = []
         for line in (self._valley.main, self._valley.fell):
             marks_m = np.arange(0, line.length_m, 25.0)
-            centres, rights = (along(line, np.column_stack([marks_m, np.full(len(marks_m), offset_m)])) for offset_m in (0.0, 1.0))
+            centres, rights = (
+                along(line, np.column_stack([marks_m, np.full(len(marks_m), offset_m)])) for offset_m in (0.0, 1.0)
+            )
             rows = self._random.integers(len(marks_m), size=int(per_km * line.length_m / 1000))
-            offsets_m = (nearest_m + (furthest_m - nearest_m) * self._random.random(len(rows)) ** 1.6) * self._random.choice((-1, 1), len(rows))
-            points.append(centres[rows] + (rights - centres)[rows] * offsets_m[:, None] + self._random.uniform(-12, 12, (len(rows), 3)))
+            offsets_m = (
+                nearest_m + (furthest_m - nearest_m) * self._random.random(len(rows)) ** 1.6
+            ) * self._random.choice((-1, 1), len(rows))
+            points.append(
+                centres[rows]
+                + (rights - centres)[rows] * offsets_m[:, None]
+                + self._random.uniform(-12, 12, (len(rows), 3))
+            )
         scattered = np.concatenate(points)
         scattered[:, 1] = self._landscape.sample("heights_m", scattered)
         return scattered
 
     def _farms(self) -> None:
         points = self._scatter(9, 70, 700)
-        points = points[(self._landscape.sample("woods", points) < -0.5) & (self._landscape.sample("town", points) < 0.05)]
+        points = points[
+            (self._landscape.sample("woods", points) < -0.5) & (self._landscape.sample("town", points) < 0.05)
+        ]
         yaws = self._random.uniform(0, math.tau, len(points)).tolist()
         yard = (("farmhouse", np.zeros(3), 0.0), ("barn", np.array([30.0, 0, 12.0]), math.pi / 2))
-        self._build([(shape, point + shift, yaw + turn) for point, yaw in zip(points, yaws, strict=True) for shape, shift, turn in yard], 30.0)
+        self._build(
+            [
+                (shape, point + shift, yaw + turn)
+                for point, yaw in zip(points, yaws, strict=True)
+                for shape, shift, turn in yard
+            ],
+            30.0,
+        )
 
-    def _is_free(self, points: Floats, from_track_m: float, from_road_m: float) -> Floats:
+    def _is_free(self, points: Floats, from_track_m: float, from_road_m: float) -> NDArray[np.bool_]:
         sample, main = self._landscape.sample, self._valley.main
-        free = (sample("track_m", points) > from_track_m) & (sample("road_m", points) > from_road_m) & (sample("heights_m", points) > WATER_M + 1.0)
+        free = (
+            (sample("track_m", points) > from_track_m)
+            & (sample("road_m", points) > from_road_m)
+            & (sample("heights_m", points) > WATER_M + 1.0)
+        )
         for at_m in TUNNEL_M:
             free &= np.linalg.norm(points[:, ::2] - main.point(at_m)[::2], axis=1) > 45 + from_track_m
         return free & np.array([plot not in self._taken for plot in _plots(points)], bool)
@@ -134,9 +221,22 @@ class Settlement:
             free = np.all([self._is_free(corner, 26.0, 24.0) for corner in corners], axis=0)
             points[:, 1] = self._landscape.sample("heights_m", points)
             for point, distance_m in zip(points[free], away_m[free].tolist(), strict=True):
-                name = "spruce" if point[1] > self._random.normal(110, 35) else "oak" if self._random.random() < 0.75 else "birch"
+                name = (
+                    "spruce"
+                    if point[1] > self._random.normal(110, 35)
+                    else "oak"
+                    if self._random.random() < 0.75
+                    else "birch"
+                )
                 population = 26 if distance_m < 350 else 13 if distance_m < 900 else 8
-                forest = Forest(0, f"{name}.ace", population, (WOOD_CELL_M,) * 2, SPECIES[name].size_m, (0.8, 1.3 + distance_m / 4000))
+                forest = Forest(
+                    0,
+                    f"{name}.ace",
+                    population,
+                    (WOOD_CELL_M,) * 2,
+                    SPECIES[name].size_m,
+                    (0.8, 1.3 + distance_m / 4000),
+                )
                 self._world.add("Forest", point, 0.0, 0.0, *forest_fields(forest))
 
     def _single_trees(self) -> None:
@@ -152,7 +252,9 @@ class Settlement:
             for point in points[self._is_free(points, 13.0, 7.0)]:
                 name = names[self._random.integers(len(names))]
                 name = "spruce" if name == "oak" and point[1] > 120 else name
-                self._world.place(tree_shape(name, TREE_SCALES[self._random.integers(2)]), point, self._random.uniform(0, math.tau))
+                self._world.place(
+                    tree_shape(name, TREE_SCALES[self._random.integers(2)]), point, self._random.uniform(0, math.tau)
+                )
 
     def _boats(self) -> None:
         points = self._scatter(14, 90, 600)

@@ -36,7 +36,9 @@ def make_signs(railway: Railway) -> tuple[Texture, dict[str, Mesh]]:
             if post.direction:
                 panel.rectangle(-0.82, -0.82, 0.82, 0.82, 0xF4F2EA, 0.2)
             panel.text(0, 0, f"{post.value:.0f}", 0.9 if post.value >= 100 else 1.25, 0x141414)
-        shapes[post_shape(post)] = _post(Paint(IMAGE, box), 0.5 if post.direction else 0.28, 2.9 if post.direction else 1.3)
+        shapes[post_shape(post)] = _post(
+            Paint(IMAGE, box), 0.5 if post.direction else 0.28, 2.9 if post.direction else 1.3
+        )
     return texture_of(canvas.pixels()[..., :3]), shapes
 
 
@@ -50,9 +52,12 @@ def _name_board(paint: Paint) -> Mesh:
     mesh, x, low = Mesh(500.0), 5.35, PLATFORM_TOP_M + 1.75
     mesh.box((x + 0.04, low + 0.27, 0), (0.06, 0.6, 4.3), GREEN)
     for at, way in ((x, 1), (x + 0.08, -1)):
-        mesh.face([(at, low, 2.1 * way), (at, low, -2.1 * way), (at, low + 0.53, -2.1 * way), (at, low + 0.53, 2.1 * way)], paint)
+        mesh.face(
+            [(at, low, 2.1 * way), (at, low, -2.1 * way), (at, low + 0.53, -2.1 * way), (at, low + 0.53, 2.1 * way)],
+            paint,
+        )
     for z in (-2.2, 2.2):
-        mesh.bar((x + 0.04, 0, z), (x + 0.04, low + 0.6, z), 0.09, 0.09, GREEN)
+        mesh.bar((x + 0.04, -0.4, z), (x + 0.04, low + 0.6, z), 0.09, 0.09, GREEN)
     return mesh
 
 
@@ -61,5 +66,8 @@ def _post(paint: Paint, half: float, height: float) -> Mesh:
     mesh = Mesh(700.0)
     mesh.tube((0, -0.5, 0.07), (0, height, 0.07), 0.04, GALVANISED, 6)
     mesh.box((0, height, 0.015), (2 * half, 2 * half, 0.02), GALVANISED)
-    mesh.face([(-half, height - half, 0), (half, height - half, 0), (half, height + half, 0), (-half, height + half, 0)], paint)
+    mesh.face(
+        [(-half, height - half, 0), (half, height - half, 0), (half, height + half, 0), (-half, height + half, 0)],
+        paint,
+    )
     return mesh

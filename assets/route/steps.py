@@ -27,7 +27,10 @@ from runactivity.formats.texture import write_ace, write_aces
 
 _SNOW_AND_NIGHT, _SEASONS = 257, 252
 _DETAILED_WITHIN_M = 600.0
-_WATER = [WaterLayer(height_m=-0.8, shader="TexDiff", texture="waterbed.ace"), WaterLayer(height_m=0.0, shader="BlendATexDiff", texture="ripples.ace")]
+_WATER = [
+    WaterLayer(height_m=-0.8, shader="TexDiff", texture="waterbed.ace"),
+    WaterLayer(height_m=0.0, shader="BlendATexDiff", texture="ripples.ace"),
+]
 
 
 def build_steps(install: Path) -> list[Callable[[], None]]:
@@ -44,7 +47,11 @@ def build_steps(install: Path) -> list[Callable[[], None]]:
         partial(_write_world, install, valley, geography, landscape),
         *(partial(terrain, tile) for tile in landscape.tiles_within(SEEN_WITHIN_M)),
         lambda: _write_shapes(folder, {name: model() for name, model in STRUCTURES.items()}, _SNOW_AND_NIGHT),
-        lambda: _write_shapes(folder, {tree_shape(name, scale): trees.tree(name, scale) for name in trees.SPECIES for scale in TREE_SCALES}, _SEASONS),
+        lambda: _write_shapes(
+            folder,
+            {tree_shape(name, scale): trees.tree(name, scale) for name in trees.SPECIES for scale in TREE_SCALES},
+            _SEASONS,
+        ),
         partial(_write_signs, folder, valley),
         *(partial(write_aces, textures, materials.facade_textures(name)) for name in materials.FACADES),
         *(partial(write_aces, textures, trees.tree_textures(name)) for name in trees.SPECIES),
@@ -63,7 +70,9 @@ def _write_world(install: Path, valley: AldValley, geography: Geography, landsca
     lay_roads(valley, geography, landscape, network, lineside).write(folder / f"{folder.name}.rdb")
     buildings = {name: model() for name, model in BUILDINGS.items()}
     _write_shapes(folder, buildings, _SNOW_AND_NIGHT)
-    Settlement(valley, geography, landscape, network.world, {name: mesh.footprint() for name, mesh in buildings.items()}).fill()
+    Settlement(
+        valley, geography, landscape, network.world, {name: mesh.footprint() for name, mesh in buildings.items()}
+    ).fill()
     write_route_files(install, network, EnvironmentFile(water=WaterLayers(count=len(_WATER), layers=_WATER)))
     for stem, duty in duties(valley).items():
         write_duty(folder, network, stem, duty)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -37,13 +38,21 @@ def platform(fenced: bool) -> Mesh:
 def platform_ramp(side: int) -> Mesh:
     """It slopes down toward +z, on that side of its track."""
     mesh, outline = Mesh(1000.0), [(-0.3, 0.0), (PLATFORM_TOP_M, 0.0), (0.0, 7.0), (-0.3, 7.0)]
-    mesh.prism(*([(side * x, y, z) for y, z in outline] for x in (PLATFORM_EDGE_M + 0.1, _BACK_M)), Paint(PAVING.image, (0.25, 0, 1, 1)), BRICKWORK)
+    edge, back = ([(side * x, y, z) for y, z in outline] for x in (PLATFORM_EDGE_M + 0.1, _BACK_M))
+    mesh.prism(
+        edge,
+        back,
+        Paint(PAVING.image, (0.25, 0, 1, 1)),
+        BRICKWORK,
+    )
     return mesh
 
 
 def _panel(mesh: Mesh, x: float, base: float, paint: Paint) -> None:
     half = UNIT_M / 2
-    mesh.face([(x, base, -half), (x, base, half), (x, base + 1.3, half), (x, base + 1.3, -half)], paint, both_sides=True)
+    mesh.face(
+        [(x, base, -half), (x, base, half), (x, base + 1.3, half), (x, base + 1.3, -half)], paint, both_sides=True
+    )
 
 
 def fence() -> Mesh:
@@ -55,7 +64,7 @@ def fence() -> Mesh:
 def canopy() -> Mesh:
     mesh = Mesh(1500.0)
     for z in (-7.5, -2.5, 2.5, 7.5):
-        mesh.tube((4.3, 0, z), (4.3, 4.5, z), 0.08, GREEN, 8)
+        mesh.tube((4.3, -0.4, z), (4.3, 4.5, z), 0.08, GREEN, 8)
         mesh.bar((4.3, 3.6, z), (2.9, 4.5, z), 0.06, 0.08, GREEN)
     mesh.box((3.85, 4.58, 0), (3.6, 0.12, UNIT_M), colour(0xD8D2BC), SHEETING)
     for x in (2.07, 5.63):
@@ -73,7 +82,7 @@ def _bench(mesh: Mesh, z: float) -> None:
 
 def platform_lamp() -> Mesh:
     mesh = Mesh(600.0)
-    mesh.lathe((5.2, 0, 0), (0, 1, 0), [(0, 0.1), (2.1, 0.1), (2.2, 0.05), (5.0, 0.04)], GREEN, 8)
+    mesh.lathe((5.2, 0, 0), (0, 1, 0), [(-0.4, 0.1), (2.1, 0.1), (2.2, 0.05), (5.0, 0.04)], GREEN, 8)
     mesh.lathe((5.2, 5.0, 0), (0, 1, 0), [(0, 0.1), (0.4, 0.22)], colour(0xF8F0D0, FULL_BRIGHT), 6)
     mesh.lathe((5.2, 5.4, 0), (0, 1, 0), [(0, 0), (0, 0.28), (0.22, 0)], GREEN, 6)
     _bench(mesh, 4.0)
@@ -92,10 +101,16 @@ def footbridge() -> Mesh:
                 mesh.bar((left, deck + low, z), (left + reach / 5, deck + high, z), 0.05, 0.07, WHITE)
     for side in (-1, 1):
         for step in range(24):
-            mesh.box((side * x, deck - (step + 1) * (deck - PLATFORM_TOP_M) / 25, 1.2 + step * 0.42), (1.7, 0.07, 0.42), colour(0x74726C))
+            mesh.box(
+                (side * x, deck - (step + 1) * (deck - PLATFORM_TOP_M) / 25, 1.2 + step * 0.42),
+                (1.7, 0.07, 0.42),
+                colour(0x74726C),
+            )
         for edge in (x - 0.9, x + 0.9):
             for lift, depth, paint in ((-0.1, 0.35, GREEN), (1.1, 0.08, WHITE)):
-                mesh.bar((side * edge, deck + lift, 1.0), (side * edge, PLATFORM_TOP_M + lift, 11.4), 0.08, depth, paint)
+                mesh.bar(
+                    (side * edge, deck + lift, 1.0), (side * edge, PLATFORM_TOP_M + lift, 11.4), 0.08, depth, paint
+                )
             for z, top in ((-0.9, deck + 1.35), (0.9, deck + 1.35), (6.2, 5.35), (11.3, 2.35)):
                 mesh.bar((side * edge, -0.3, z), (side * edge, top, z), 0.14, 0.14, GREEN)
     return mesh
@@ -105,14 +120,23 @@ def train_shed() -> Mesh:
     """One bay of an arched roof over four tracks. The crown is open, where the glass would be."""
     mesh, turns = Mesh(), np.linspace(0, np.pi, 15)
     arch = np.column_stack([-19.0 * np.cos(turns), 7.0 + 10.0 * np.sin(turns), np.zeros(len(turns))])
-    for index, (start, end) in enumerate(zip(arch[:-1], arch[1:], strict=True)):
+    for index, (start, end) in enumerate(pairwise(arch)):
         for z in (-10.0, 0.0, 10.0):
             mesh.bar(start + np.array([0, 0, z]), end + np.array([0, 0, z]), 0.3, 0.6, GREEN)
         mesh.box(end, (0.15, 0.2, UNIT_M), GREEN)
         if not 3 < index < 10:
-            mesh.face([point + np.array([0, 0.32, z]) for point, z in ((start, 10), (start, -10), (end, -10), (end, 10))], SHEETING, both_sides=True)
+            mesh.face(
+                [point + np.array([0, 0.32, z]) for point, z in ((start, 10), (start, -10), (end, -10), (end, 10))],
+                SHEETING,
+                both_sides=True,
+            )
     for side in (-1, 1):
-        mesh.box((side * 19.2, 3.3, 0), (0.8, 8.0, UNIT_M), Paint(FACADES["yellow_brick"].image, repeat_m=(20.0, 32.0)), SLATES)
+        mesh.box(
+            (side * 19.2, 3.3, 0),
+            (0.8, 8.0, UNIT_M),
+            Paint(FACADES["yellow_brick"].image, repeat_m=(20.0, 32.0)),
+            SLATES,
+        )
     return mesh
 
 
@@ -125,7 +149,10 @@ def engine_shed() -> Mesh:
         mesh.box((0, 6.6, z), (17.3, 0.8, 0.5), BRICKWORK)
     gable(roof, (60.5, 7.0, 17.3), 4.0, SLATES, BRICKWORK)
     for material, pieces in roof.faces.items():  # Turned a quarter, so that its ridge runs along the track.
-        turned = [(vertices[:, [2, 1, 0, 5, 4, 3, 6, 7]] * np.array([1, 1, -1, 1, 1, -1, 1, 1]), corners) for vertices, corners in pieces]
+        turned = [
+            (vertices[:, [2, 1, 0, 5, 4, 3, 6, 7]] * np.array([1, 1, -1, 1, 1, -1, 1, 1]), corners)
+            for vertices, corners in pieces
+        ]
         mesh.faces.setdefault(material, []).extend(turned)
     return mesh
 
@@ -133,11 +160,17 @@ def engine_shed() -> Mesh:
 def viaduct_arch() -> Mesh:
     mesh, half, width, radius = Mesh(3000.0), ARCH_M / 2, 5.4, 10.0
     curve = [(radius * np.cos(turn), -12.0 + radius * np.sin(turn)) for turn in np.linspace(0, np.pi, 13)]
-    for (z0, y0), (z1, y1) in zip(curve, curve[1:], strict=False):
+    for (z0, y0), (z1, y1) in pairwise(curve):
         mesh.face([(-width, y0, z0), (width, y0, z0), (width, y1, z1), (-width, y1, z1)], BRICKWORK)
         for side in (-1, 1):
             corners = np.array([(side * width, y, z) for y, z in ((0.0, z0), (0.0, z1), (y1, z1), (y0, z0))])[::side]
-            mesh.add(corners, np.tile([side, 0.0, 0.0], (4, 1)), corners[:, [2, 1]] / -6, np.array([(0, 2, 1), (0, 3, 2)]), ASHLAR)
+            mesh.add(
+                corners,
+                np.tile([side, 0.0, 0.0], (4, 1)),
+                corners[:, [2, 1]] / -6,
+                np.array([(0, 2, 1), (0, 3, 2)]),
+                ASHLAR,
+            )
     for end in (-1, 1):
         mesh.box((0, -21.0, end * (half - 1.0)), (2 * width, 42.0, 2.0), ASHLAR)
         mesh.box((0, -12.3, end * (half - 1.15)), (2 * width + 0.6, 0.6, 2.3), ASHLAR)
@@ -147,7 +180,11 @@ def viaduct_arch() -> Mesh:
 
 
 def _bore() -> list[tuple[float, float]]:
-    return [(5.2, -0.1), *((5.2 * np.cos(turn), 4.0 + 4.2 * np.sin(turn)) for turn in np.linspace(0, np.pi, 11)), (-5.2, -0.1)]
+    return [
+        (5.2, -0.1),
+        *((5.2 * np.cos(turn), 4.0 + 4.2 * np.sin(turn)) for turn in np.linspace(0, np.pi, 11)),
+        (-5.2, -0.1),
+    ]
 
 
 def tunnel_lining() -> Mesh:
@@ -161,10 +198,14 @@ def tunnel_lining() -> Mesh:
 def tunnel_portal() -> Mesh:
     """Its face is at the origin. Its bulk hides the hole that the terrain has for the bore."""
     mesh, bore, top, wide, deep = Mesh(), _bore(), PORTAL_TOP_M + 0.15, 23.0, 37.0
-    for (x0, y0), (x1, y1) in zip(bore[1:-2], bore[2:-1], strict=True):
+    for (x0, y0), (x1, y1) in pairwise(bore[1:-1]):
         corners = np.array([(x1, y1, 0), (x0, y0, 0), (x0, top, 0), (x1, top, 0)])
-        mesh.add(corners, np.tile([0.0, 0.0, -1.0], (4, 1)), corners[:, :2] / -6, np.array([(0, 2, 1), (0, 3, 2)]), ASHLAR)
-        mesh.bar((x0 * 1.08, 4 + (y0 - 4) * 1.1, -0.1), (x1 * 1.08, 4 + (y1 - 4) * 1.1, -0.1), 0.5, 0.75, colour(0xBCB29A))
+        mesh.add(
+            corners, np.tile([0.0, 0.0, -1.0], (4, 1)), corners[:, :2] / -6, np.array([(0, 2, 1), (0, 3, 2)]), ASHLAR
+        )
+        mesh.bar(
+            (x0 * 1.08, 4 + (y0 - 4) * 1.1, -0.1), (x1 * 1.08, 4 + (y1 - 4) * 1.1, -0.1), 0.5, 0.75, colour(0xBCB29A)
+        )
     for side in (-1, 1):
         mesh.box((side * (wide + 5.25) / 2, top / 2 - 0.5, deep / 2), (wide - 5.25, top + 0.9, deep), ASHLAR)
         mesh.box((side * 7.2, top / 2, -0.4), (1.8, top + 1.4, 1.0), ASHLAR)
@@ -177,9 +218,18 @@ def wire_span(length_m: float) -> Mesh:
     mesh, wire = Mesh(450.0), colour(0x2E3230)
     marks = np.linspace(0, length_m, 7)
     carrier = [(0, WIRE_HEIGHT_M + 1.15 - 3.0 * (z / length_m) * (1 - z / length_m), z) for z in marks.tolist()]
-    lines = [((0, WIRE_HEIGHT_M + 0.02, 0), (0, WIRE_HEIGHT_M + 0.02, length_m)), *zip(carrier, carrier[1:], strict=False)]
+    lines = [
+        ((0, WIRE_HEIGHT_M + 0.02, 0), (0, WIRE_HEIGHT_M + 0.02, length_m)),
+        *pairwise(carrier),
+    ]
     for start, end in [*lines, *((point, (0, WIRE_HEIGHT_M, point[2])) for point in carrier[1:-1])]:
-        mesh.lathe(start, np.subtract(end, start), [(0, 0.014), (float(np.linalg.norm(np.subtract(end, start))), 0.014)], wire, 3)
+        mesh.lathe(
+            start,
+            np.subtract(end, start),
+            [(0, 0.014), (float(np.linalg.norm(np.subtract(end, start))), 0.014)],
+            wire,
+            3,
+        )
     return mesh
 
 
@@ -188,7 +238,12 @@ def mast() -> Mesh:
     mesh, x = Mesh(1200.0), MAST_ASIDE_M
     mesh.box((x, 3.4, 0), (0.22, 7.8, 0.2), GALVANISED)
     mesh.box((x, -0.1, 0), (0.6, 0.8, 0.6), colour(0xA4A29A))
-    for start, end in (((x, 7.0), (-0.1, 6.77)), ((x, 5.5), (0, 6.75)), ((2.2, 5.9), (-0.5, 5.85)), ((0.9, 5.87), (0, WIRE_HEIGHT_M + 0.05))):
+    for start, end in (
+        ((x, 7.0), (-0.1, 6.77)),
+        ((x, 5.5), (0, 6.75)),
+        ((2.2, 5.9), (-0.5, 5.85)),
+        ((0.9, 5.87), (0, WIRE_HEIGHT_M + 0.05)),
+    ):
         mesh.bar((*start, 0), (*end, 0), 0.045, 0.045, GALVANISED)
     for y, rise in ((7.0, -0.03), (5.58, 0.15)):
         mesh.tube((x - 0.2, y, 0), (x - 0.6, y + rise, 0), 0.07, colour(0x7A3B22), 6)
@@ -218,7 +273,7 @@ def buffer_stop() -> Mesh:
 def crossing_deck(half_m: float) -> Mesh:
     mesh = Mesh(800.0)
     outline = [(-half_m - 3.5, -0.05), (half_m + 3.5, -0.05), (half_m, 0.31), (-half_m, 0.31)]
-    mesh.prism(*([(x, y, z) for x, y in outline] for z in (-2.6, 2.6)), colour(0x55565A))
+    mesh.extrude(outline, -2.6, 2.6, colour(0x55565A))
     return mesh
 
 
@@ -245,6 +300,11 @@ STRUCTURES: dict[str, Callable[[], Mesh]] = {
     "wire_span": partial(wire_span, SPAN_M),
     "double_deck": partial(crossing_deck, 4.2),
     "single_deck": partial(crossing_deck, 1.9),
-    **{model.__name__: model for model in (fence, canopy, platform_lamp, footbridge, train_shed, engine_shed, viaduct_arch, mast)},
-    **{model.__name__: model for model in (tunnel_lining, tunnel_portal, telegraph_pole, buffer_stop, crossing_barrier)},
+    **{
+        model.__name__: model
+        for model in (fence, canopy, platform_lamp, footbridge, train_shed, engine_shed, viaduct_arch, mast)
+    },
+    **{
+        model.__name__: model for model in (tunnel_lining, tunnel_portal, telegraph_pole, buffer_stop, crossing_barrier)
+    },
 }

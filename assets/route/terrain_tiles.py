@@ -18,7 +18,24 @@ from runactivity.jit import Floats
 
 PATCHES = 16
 MOOR_FROM_M = 190.0
-_CROPS = np.array([rgb(crop) for crop in (0x5E8034, 0x6C8C3A, 0x557632, 0x7A9444, 0x648438, 0xB5A056, 0x7C6648, 0x98A048, 0x4E7030, 0xC2B068, 0x6A8A40)])
+_CROPS = np.array(
+    [
+        rgb(crop)
+        for crop in (
+            0x5E8034,
+            0x6C8C3A,
+            0x557632,
+            0x7A9444,
+            0x648438,
+            0xB5A056,
+            0x7C6648,
+            0x98A048,
+            0x4E7030,
+            0xC2B068,
+            0x6A8A40,
+        )
+    ]
+)
 _FIELD_M = 210.0, 150.0
 
 
@@ -28,7 +45,9 @@ def field_at(x: Floats | Grid, z: Floats | Grid) -> tuple[Floats, Floats]:
     strip = np.floor(across)
     down = (0.92 * z - 0.39 * x + 45 * np.sin(x / 370)) / _FIELD_M[1] * (1 + 0.25 * np.sin(strip * 5)) + strip * 0.37
     plot = np.floor(down)
-    hedge_m = np.minimum((0.5 - np.abs(across - strip - 0.5)) * _FIELD_M[0], (0.5 - np.abs(down - plot - 0.5)) * _FIELD_M[1])
+    hedge_m = np.minimum(
+        (0.5 - np.abs(across - strip - 0.5)) * _FIELD_M[0], (0.5 - np.abs(down - plot - 0.5)) * _FIELD_M[1]
+    )
     return np.abs(strip * 37 + plot * 17 + strip * plot * 3), hedge_m
 
 
@@ -41,11 +60,17 @@ def _colours(land: Land, tile: Tile, side: int) -> tuple[Pixels, Pixels]:
     """In summer, and under snow."""
 
     def fitted(grid: Grid) -> Grid:
-        return np.asarray(Image.fromarray(grid).resize((side, side), Image.Resampling.BILINEAR, (0.5, 0.5, CELLS + 0.5, CELLS + 0.5)))
+        return np.asarray(
+            Image.fromarray(grid).resize((side, side), Image.Resampling.BILINEAR, (0.5, 0.5, CELLS + 0.5, CELLS + 0.5))
+        )
 
     marks_m = ((np.arange(side, dtype=np.float32) + 0.5) / side - 0.5) * np.float32(TILE_M)
     field, hedge_m = field_at(marks_m + np.float32(tile[0] * TILE_M), np.float32(tile[1] * TILE_M) - marks_m[:, None])
-    height_m, slope, grain = fitted(land.heights_m), fitted(np.hypot(*np.gradient(land.heights_m, CELL_M))), _grain(side)
+    height_m, slope, grain = (
+        fitted(land.heights_m),
+        fitted(np.hypot(*np.gradient(land.heights_m, CELL_M))),
+        _grain(side),
+    )
     wild = np.maximum(1 - ease(fitted(np.minimum(land.track_m - 10, land.road_m)), 8, 18), ease(slope, 0.22, 0.34))
     woods, rock = ease(fitted(land.woods) + 0.05 * grain, -0.05, 0.1), ease(slope + 0.05 * grain, 0.68, 0.85)
     woods *= ease(fitted(land.track_m), 15, 60)
@@ -79,7 +104,9 @@ def write_tile(folder: Path, land: Land, tile: Tile, origin: Tile, by_the_line: 
     step = (1 - 2 * inset) / CELLS
     row, column = np.mgrid[:PATCHES, :PATCHES] * cells * step + inset
     patches["uv"] = np.stack(np.broadcast_arrays(column, row, step, 0, 0, step), axis=-1)
-    lowest_m = np.lib.stride_tricks.sliding_window_view(land.heights_m, (cells + 1, cells + 1))[::cells, ::cells].min(axis=(2, 3))
+    lowest_m = np.lib.stride_tricks.sliding_window_view(land.heights_m, (cells + 1, cells + 1))[::cells, ::cells].min(
+        axis=(2, 3)
+    )
     patches["flags"] = WATER * (lowest_m < WATER_M)
     terrain = TerrainFile(
         land.heights_m[:-1, :-1],

@@ -27,7 +27,7 @@ class End:
     heights_m: tuple[float, ...]
     depths_m: tuple[float, ...]
     squareness: float
-    paint: Callable[[Panel, bool], None]
+    paint: Callable[[Panel], None]
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Shell:
     outline: tuple[tuple[float, float], ...]  # (Half width, height), from the skirt up to the roof's middle.
     front: End
     rear: End
-    paint_side: Callable[[Panel, bool], None]  # Its second argument says that it is night.
+    paint_side: Callable[[Panel], None]
 
 
 def add_shell(mesh: Mesh, shell: Shell, image: str) -> None:
@@ -45,7 +45,10 @@ def add_shell(mesh: Mesh, shell: Shell, image: str) -> None:
     steps = np.linspace(0, len(widths) - 1, 2 * len(widths) - 1)
     widths, heights = (np.interp(steps, np.arange(len(values)), values) for values in (widths, heights))
     up = ((heights - SKIN_BOTTOM_M) / (SKIN_TOP_M - SKIN_BOTTOM_M))[:, None]
-    for way, end, side_box, end_box in ((1, shell.front, _FRONT_SIDE, _FRONT_END), (-1, shell.rear, _REAR_SIDE, _REAR_END)):
+    for way, end, side_box, end_box in (
+        (1, shell.front, _FRONT_SIDE, _FRONT_END),
+        (-1, shell.rear, _REAR_SIDE, _REAR_END),
+    ):
         points = _quarter(widths, heights, half_m, end) * np.array([1, 1, way])
         along = (points[..., 2] + (_OVERLAP_M if way > 0 else half_m)) / (half_m + _OVERLAP_M)
         for side in (1, -1):
@@ -53,7 +56,10 @@ def add_shell(mesh: Mesh, shell: Shell, image: str) -> None:
             normals = sheet_normals(grid) * side * way
             normals[-1] = 0, 1, 0
             across = 0.5 - way * grid[..., 0] / (2 * SKIN_HALF_WIDTH_M)
-            for box, shares, rings in ((side_box, along, slice(_END_FROM + 3)), (end_box, across, slice(_END_FROM + 2, None))):
+            for box, shares, rings in (
+                (side_box, along, slice(_END_FROM + 3)),
+                (end_box, across, slice(_END_FROM + 2, None)),
+            ):
                 paint = Paint(image, box, lighting=GLOSSY)
                 order = np.arange(grid.shape[1])[rings][:: side * way]
                 mesh.sheet(grid[:, order], paint.uvs(shares, up)[:, order], paint, normals[:, order])
@@ -72,7 +78,7 @@ def _quarter(widths: Floats, heights: Floats, half_m: float, end: End) -> Floats
     return np.stack(np.broadcast_arrays(x, heights[:, None], z), axis=-1)
 
 
-def paint_skin(shell: Shell, night: bool, seed: int) -> Texture:
+def paint_skin(shell: Shell, seed: int) -> Texture:
     canvas, half_m = Canvas(SKIN_SIDE), shell.length_m / 2
     for box, left, right, paint in (
         (_REAR_SIDE, -half_m, _OVERLAP_M, shell.paint_side),
@@ -81,7 +87,7 @@ def paint_skin(shell: Shell, night: bool, seed: int) -> Texture:
         (_REAR_END, -SKIN_HALF_WIDTH_M, SKIN_HALF_WIDTH_M, shell.rear.paint),
     ):
         with Panel(canvas, box, left, right, SKIN_BOTTOM_M, SKIN_TOP_M) as panel:
-            paint(panel, night)
+            paint(panel)
     pixels = canvas.pixels()[..., :3]
     # Brake dust low down, and faint streaks where rain runs.
     rows = (np.arange(SKIN_SIDE) + 0.5) / SKIN_SIDE

@@ -110,9 +110,16 @@ def _safety(top_kph: float) -> dict[str, Any]:
     }
 
 
-def _unit_car(name: str, tonnes: float, length_m: float, has_cab: bool, electric: bool, title: str, **more: Any) -> VehicleFile:
+def _unit_car(
+    name: str, tonnes: float, length_m: float, has_cab: bool, electric: bool, title: str, **more: Any
+) -> VehicleFile:
     wagon = _wagon(
-        *(name, "Engine", tonnes, length_m, 1.15, 2.6 if has_cab else 0.9),
+        name,
+        "Engine",
+        tonnes,
+        length_m,
+        1.15,
+        2.6 if has_cab else 0.9,
         brake_system="EP",
         passenger_capacity=72.0,
         passenger_eye_m=(0.9, 2.45, 0.5),
@@ -123,15 +130,21 @@ def _unit_car(name: str, tonnes: float, length_m: float, has_cab: bool, electric
     if electric:
         power: dict[str, Any] = {"max_power_w": 520e3, "max_force_n": 46e3, "dynamic_brake": _rheostatic(30e3, 140)}
     else:
-        diesel = Diesel(idle_rpm=650.0, max_rpm=1900.0, rpm_per_s=350.0, tank_m3=1.2, idle_m3_per_h=0.004, full_m3_per_h=0.095)
+        diesel = Diesel(
+            idle_rpm=650.0, max_rpm=1900.0, rpm_per_s=350.0, tank_m3=1.2, idle_m3_per_h=0.004, full_m3_per_h=0.095
+        )
         power = {"max_power_w": 340e3, "max_force_n": 42e3, "diesel": diesel, "throttle": _notched(7)}
-    engine = _engine(name, "Electric" if electric else "Diesel", title, True, **(power | _safety(140 if electric else 120) | more))
+    engine = _engine(
+        name, "Electric" if electric else "Diesel", title, True, **(power | _safety(140 if electric else 120) | more)
+    )
     return VehicleFile(wagon, engine if has_cab else engine.model_copy(update={"cab_view": ""}))
 
 
 def _locomotives() -> list[VehicleFile]:
     electric = _engine(
-        *("electric", "Electric", "E 412 electric locomotive"),
+        "electric",
+        "Electric",
+        "E 412 electric locomotive",
         wheel_radius_m=0.6,
         max_power_w=4.2e6,
         max_force_n=270e3,
@@ -142,13 +155,17 @@ def _locomotives() -> list[VehicleFile]:
         **_safety(160),
     )
     diesel = _engine(
-        *("diesel", "Diesel", "D 207 diesel locomotive"),
+        "diesel",
+        "Diesel",
+        "D 207 diesel locomotive",
         wheel_radius_m=0.53,
         max_power_w=1.85e6,
         max_force_n=390e3,
         continuous_force_n=290e3,
         throttle=_notched(8),
-        diesel=Diesel(idle_rpm=320.0, max_rpm=950.0, rpm_per_s=70.0, tank_m3=5.0, idle_m3_per_h=0.018, full_m3_per_h=0.56),
+        diesel=Diesel(
+            idle_rpm=320.0, max_rpm=950.0, rpm_per_s=70.0, tank_m3=5.0, idle_m3_per_h=0.018, full_m3_per_h=0.56
+        ),
         dynamic_brake=_rheostatic(180e3, 120),
         **_safety(120),
     )
@@ -166,14 +183,18 @@ def _locomotives() -> list[VehicleFile]:
         water_kg=20_000.0,
     )
     steam = _engine(
-        *("steam", "Steam", "Class 5 steam engine"),
+        "steam",
+        "Steam",
+        "Class 5 steam engine",
         wheel_radius_m=0.87,
         max_speed_mps=110 * KPH,
         steam=boiler,
         cut_off=Controller(minimum=-0.75, maximum=0.75, step=0.05),
     )
     return [
-        VehicleFile(_wagon("electric", "Engine", 84, 18.4, 0.95, 4.2, wheel_radius_m=0.6, pantograph_delay_s=5.0), electric),
+        VehicleFile(
+            _wagon("electric", "Engine", 84, 18.4, 0.95, 4.2, wheel_radius_m=0.6, pantograph_delay_s=5.0), electric
+        ),
         VehicleFile(_wagon("diesel", "Engine", 118, 20.2, 0.8, 4.8, wheel_radius_m=0.53), diesel),
         VehicleFile(_wagon("steam", "Engine", 74, 12.2, 0.65, 5.5, driven_mass_kg=54_000.0), steam),
     ]
@@ -196,7 +217,9 @@ def vehicle_files() -> dict[str, VehicleFile]:
         _unit_car("railcar", 38, 23.0, True, False, "Class 120 railcar", gearbox=gears),
         *_locomotives(),
         VehicleFile(_wagon("tender", "Tender", 50, 8.2, 0.65, 1.0, wheel_radius_m=0.47)),
-        VehicleFile(_wagon("coach", "Carriage", 40, 24.5, 1.05, 0.75, passenger_capacity=66.0, passenger_eye_m=(0.9, 2.45, 0.5))),
+        VehicleFile(
+            _wagon("coach", "Carriage", 40, 24.5, 1.05, 0.75, passenger_capacity=66.0, passenger_eye_m=(0.9, 2.45, 0.5))
+        ),
         VehicleFile(_wagon("van", "Freight", 48, 16.5, 0.7, 0.9)),
         VehicleFile(_wagon("open_wagon", "Freight", 72, 14.0, 0.62, 1.2)),
         VehicleFile(_wagon("hopper", "Freight", 76, 13.5, 0.62, 1.2)),

@@ -1,6 +1,7 @@
 """What vehicles have in common: wheels, bogies, buffers, lamps and pantographs."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,7 +12,6 @@ from runactivity.formats.shape_animation import Keys
 BLACK, IRON, GRIME, STEEL = colour(0x1C1C1E), colour(0x34343A), colour(0x40382F), colour(0xA8ACB0, GLOSSY)
 YELLOW, RUBBER, INSULATOR = colour(0xE0B020), colour(0x141414), colour(0x7A3B22)
 SIDES = (-1, 1)
-WHEEL_FACE_M = 0.81
 BUFFER_HEIGHT_M, BUFFER_LENGTH_M = 1.06, 0.6
 WIRE_HEIGHT_M = 5.6  # Above the track's line.
 NO_KEYS = np.zeros((0, 4))
@@ -24,14 +24,18 @@ def add_wheelset(mesh: Mesh, name: str, z: float, radius: float, parent: Part | 
     for side in SIDES:
         hub = np.array([side * 0.68, radius, z])
         wheels.lathe(hub, (side, 0, 0), [(0, 0), (0, radius + 0.03), (0.03, radius + 0.03)], IRON, 16)
-        wheels.lathe(hub, (side, 0, 0), [(0.03, radius + 0.03), (0.04, radius), (0.13, radius), (0.13, radius - 0.05)], STEEL, 16)
+        wheels.lathe(
+            hub, (side, 0, 0), [(0.03, radius + 0.03), (0.04, radius), (0.13, radius), (0.13, radius - 0.05)], STEEL, 16
+        )
         wheels.lathe(hub, (side, 0, 0), [(0.13, radius - 0.05), (0.09, radius - 0.08), (0.09, 0)], GRIME, 16)
         for turn in np.arange(3) * 2 * np.pi / 3:
             hole = hub + np.array([side * 0.095, 0.55 * radius * math.cos(turn), 0.55 * radius * math.sin(turn)])
             wheels.lathe(hole, (side, 0, 0), [(0, 0.06), (0, 0)], RUBBER, 6)
 
 
-def add_bogies(mesh: Mesh, apart_m: float, wheelbase_m: float, radius: float, axles: int = 2, freight: bool = False) -> None:
+def add_bogies(
+    mesh: Mesh, apart_m: float, wheelbase_m: float, radius: float, axles: int = 2, freight: bool = False
+) -> None:
     for number, z in ((1, apart_m / 2), (2, -apart_m / 2)):
         bogie = mesh.part(f"BOGIE{number}", (0, radius, z))
         places = z + np.linspace(wheelbase_m / 2, -wheelbase_m / 2, axles)
@@ -46,7 +50,7 @@ def add_bogies(mesh: Mesh, apart_m: float, wheelbase_m: float, radius: float, ax
                 bogie.box((x, top, at), (0.16, 0.12, 0.8), GRIME)
                 for offset in (-0.26, 0.26):
                     _add_spring(bogie, (x, radius - 0.06, at + offset), 0.31, 0.08)
-            for near, far in zip(places, places[1:], strict=False):
+            for near, far in pairwise(places):
                 middle = (near + far) / 2
                 bogie.bar((x, top, near - 0.38), (x, radius + 0.02, middle + 0.22), 0.15, 0.17, GRIME)
                 bogie.bar((x, top, far + 0.38), (x, radius + 0.02, middle - 0.22), 0.15, 0.17, GRIME)
@@ -94,7 +98,11 @@ def add_equipment(mesh: Mesh, span_m: float, floor_m: float, seed: int) -> None:
                 mesh.tube((side * 0.95, floor_m - 0.28, z), (side * 0.95, floor_m - 0.28, z + length), 0.22, IRON)
         else:
             depth = random.uniform(0.5, 0.68)
-            mesh.box((0, floor_m - depth / 2, z + length / 2), (2.5, depth, length), colour(random.choice([0x3A3D42, 0x2C2E32])))
+            mesh.box(
+                (0, floor_m - depth / 2, z + length / 2),
+                (2.5, depth, length),
+                colour(random.choice([0x3A3D42, 0x2C2E32])),
+            )
         z += length + 0.2
 
 
@@ -104,7 +112,9 @@ def add_pantograph(mesh: Mesh, number: int, z: float, roof_m: float, way: int) -
     for side in SIDES:
         mesh.bar((side * 0.45, base_m - 0.04, z - 0.6), (side * 0.45, base_m - 0.04, z + 0.6), 0.06, 0.06, frame)
         for offset in (-0.55, 0.55):
-            mesh.tube((side * 0.45, roof_m - 0.12, z + offset), (side * 0.45, base_m - 0.06, z + offset), 0.07, INSULATOR, 6)
+            mesh.tube(
+                (side * 0.45, roof_m - 0.12, z + offset), (side * 0.45, base_m - 0.06, z + offset), 0.07, INSULATOR, 6
+            )
     rise_m = (WIRE_HEIGHT_M - 0.325 - 0.08 - base_m) / 2
     angle = math.asin(rise_m / arm_m)
     foot = np.array([0, base_m, z - way * 0.5])

@@ -34,7 +34,10 @@ _SKINNED: dict[str, Callable[..., tuple[Mesh, Shell]]] = {
 _PLAIN: dict[str, Callable[[float], Mesh]] = {
     "steam": steam_engine,
     "tender": tender,
-    **{model.__name__: model for model in (wagons.van, wagons.open_wagon, wagons.hopper, wagons.tank_wagon, wagons.container_flat)},
+    **{
+        model.__name__: model
+        for model in (wagons.van, wagons.open_wagon, wagons.hopper, wagons.tank_wagon, wagons.container_flat)
+    },
 }
 
 # Each consist's top speed in km/h, and its vehicles. A minus turns one round.
@@ -54,9 +57,13 @@ def consist_of(name: str, top_kph: float, vehicles: list[str]) -> Consist:
     for uid, written in enumerate(vehicles):
         stem, flipped = written.lstrip("-"), written.startswith("-")
         if files[stem].engine:
-            entries.append(ConsistEntry(keyword="engine", uid=uid, flipped=flipped, engine_stem=stem, engine_folder=FOLDER))
+            entries.append(
+                ConsistEntry(keyword="engine", uid=uid, flipped=flipped, engine_stem=stem, engine_folder=FOLDER)
+            )
         else:
-            entries.append(ConsistEntry(keyword="wagon", uid=uid, flipped=flipped, wagon_stem=stem, wagon_folder=FOLDER))
+            entries.append(
+                ConsistEntry(keyword="wagon", uid=uid, flipped=flipped, wagon_stem=stem, wagon_folder=FOLDER)
+            )
     return Consist(identifier=name, name=name, max_velocity=(top_kph * KPH, 1.0), vehicles=entries)
 
 
@@ -74,7 +81,7 @@ def _write_vehicle(folder: Path, name: str, file: VehicleFile) -> None:
     length_m = file.wagon.size_m[2]
     if name in _SKINNED:
         mesh, shell = _SKINNED[name](f"{name}.ace", length_m=length_m)
-        write_ace(folder / f"{name}.ace", paint_skin(shell, False, len(name)))
+        write_ace(folder / f"{name}.ace", paint_skin(shell, len(name)))
     else:
         mesh = _PLAIN[name](length_m)
     write_shape(folder / f"{name}.s", mesh.shape(RAIL_TOP_M))

@@ -22,7 +22,16 @@ from assets.trains.fittings import (
 from assets.trains.passenger import SEAL
 
 ROOF_M, FLOOR_M = 3.85, 1.22
-OUTLINE = ((1.42, FLOOR_M), (1.46, 1.5), (1.46, 2.2), (1.45, 2.45), (1.42, 3.25), (1.25, 3.6), (0.8, 3.8), (0.0, ROOF_M))
+OUTLINE = (
+    (1.42, FLOOR_M),
+    (1.46, 1.5),
+    (1.46, 2.2),
+    (1.45, 2.45),
+    (1.42, 3.25),
+    (1.25, 3.6),
+    (0.8, 3.8),
+    (0.0, ROOF_M),
+)
 CRIMSON, IVORY, GREEN, AMBER = 0xA81E24, 0xE9E2CC, 0x1F5A46, 0xE2A81E
 
 
@@ -33,7 +42,7 @@ def _paint_bands(panel: Panel, body: int, stripe: int) -> None:
     panel.band(3.42, 5, 0x60646A)
 
 
-def _paint_side(body: int, stripe: int, half_m: float, diesel: bool, panel: Panel, night: bool) -> None:
+def _paint_side(body: int, stripe: int, half_m: float, diesel: bool, panel: Panel) -> None:
     _paint_bands(panel, body, stripe)
     for way in SIDES:
         cab_m = half_m - (1.75 if diesel else 1.25)
@@ -56,7 +65,7 @@ def _paint_side(body: int, stripe: int, half_m: float, diesel: bool, panel: Pane
     panel.disc(0, 2.03, 0.15, stripe)
 
 
-def _paint_end(body: int, stripe: int, number: str, diesel: bool, panel: Panel, night: bool) -> None:
+def _paint_end(body: int, stripe: int, number: str, diesel: bool, panel: Panel) -> None:
     _paint_bands(panel, body, stripe)
     if diesel:
         panel.rectangle(-1.2, 1.47, 1.2, 2.42, stripe, 0.2)
@@ -79,12 +88,19 @@ def _locomotive(image: str, length_m: float, end: End, body: int, stripe: int, d
         plough = np.array([(-1.2, 0.2, -0.75), (0, 0.2, -0.15), (1.2, 0.2, -0.75)])
         plough[:, 2] = way * (half_m + plough[:, 2])
         mesh.prism(plough, plough + np.array([0, 0.65, -way * 0.15]), BLACK)
-        mesh.lathe((0.5, ROOF_M + 0.02, way * (half_m - 2.4)), (0, 0, way), [(0, 0.03), (0.35, 0.04), (0.5, 0.1)], STEEL, 8)
+        mesh.lathe(
+            (0.5, ROOF_M + 0.02, way * (half_m - 2.4)), (0, 0, way), [(0, 0.03), (0.35, 0.04), (0.5, 0.1)], STEEL, 8
+        )
     return mesh, shell
 
 
 def electric_locomotive(image: str, length_m: float) -> tuple[Mesh, Shell]:
-    end = End((1.2, 2.2, 3.3, 3.6, 3.85), (1.0, 1.1, 0.62, 0.42, 0.05), 5.0, partial(_paint_end, CRIMSON, IVORY, "E 412", False))
+    end = End(
+        (1.2, 2.2, 3.3, 3.6, 3.85),
+        (1.0, 1.1, 0.62, 0.42, 0.05),
+        5.0,
+        partial(_paint_end, CRIMSON, IVORY, "E 412", False),
+    )
     mesh, shell = _locomotive(image, length_m, end, CRIMSON, IVORY, False)
     add_bogies(mesh, length_m - 8.6, 2.9, 0.6)
     add_equipment(mesh, 4.6, FLOOR_M, 3)
@@ -98,11 +114,15 @@ def electric_locomotive(image: str, length_m: float) -> tuple[Mesh, Shell]:
 
 
 def diesel_locomotive(image: str, length_m: float) -> tuple[Mesh, Shell]:
-    end = End((1.2, 2.2, 2.45, 3.3, 3.6, 3.85), (1.55, 1.6, 1.0, 0.65, 0.45, 0.05), 4.5, partial(_paint_end, GREEN, AMBER, "D 207", True))
+    end = End(
+        (1.2, 2.2, 2.45, 3.3, 3.6, 3.85),
+        (1.55, 1.6, 1.0, 0.65, 0.45, 0.05),
+        4.5,
+        partial(_paint_end, GREEN, AMBER, "D 207", True),
+    )
     mesh, shell = _locomotive(image, length_m, end, GREEN, AMBER, True)
     add_bogies(mesh, length_m - 8.4, 3.8, 0.53, axles=3)
-    tank = np.array([(-1.35, 1.22), (-1.35, 0.6), (-1.0, 0.28), (1.0, 0.28), (1.35, 0.6), (1.35, 1.22)])
-    mesh.prism(*(np.column_stack([tank, np.full(6, z)]) for z in (-2.4, 2.4)), IRON)
+    mesh.extrude([(-1.35, 1.22), (-1.35, 0.6), (-1.0, 0.28), (1.0, 0.28), (1.35, 0.6), (1.35, 1.22)], -2.4, 2.4, IRON)
     for z in (-5.2, -3.6):
         mesh.lathe((0, ROOF_M - 0.1, z), (0, 1, 0), [(0, 0.7), (0.22, 0.7), (0.22, 0.62)], colour(0x74787E), 16)
         mesh.lathe((0, ROOF_M - 0.1, z), (0, 1, 0), [(0.22, 0.62), (0.17, 0)], BLACK, 16)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -21,7 +22,16 @@ from assets.trains.fittings import (
 )
 
 ROOF_M, FLOOR_M = 3.85, 0.95
-OUTLINE = ((1.3, FLOOR_M), (1.41, 1.3), (1.42, 1.95), (1.38, 2.6), (1.31, 3.2), (1.16, 3.55), (0.7, 3.78), (0.0, ROOF_M))
+OUTLINE = (
+    (1.3, FLOOR_M),
+    (1.41, 1.3),
+    (1.42, 1.95),
+    (1.38, 2.6),
+    (1.31, 3.2),
+    (1.16, 3.55),
+    (0.7, 3.78),
+    (0.0, ROOF_M),
+)
 NOSE_HEIGHTS_M, NOSE_DEPTHS_M = (0.95, 1.35, 1.95, 3.2, 3.55, 3.85), (1.55, 1.7, 1.55, 0.95, 0.65, 0.1)
 SEAL = 0x15171A
 
@@ -51,7 +61,9 @@ def _paint_bands(panel: Panel, livery: Livery) -> None:
     panel.band(3.39, 3.43, shade(livery.roof, 0.5))
 
 
-def _paint_side(livery: Livery, half_m: float, cabs: tuple[int, ...], doors: tuple[float, ...], door_m: float, panel: Panel, night: bool) -> None:
+def _paint_side(
+    livery: Livery, half_m: float, cabs: tuple[int, ...], doors: tuple[float, ...], door_m: float, panel: Panel
+) -> None:
     _paint_bands(panel, livery)
     limits = [-half_m + (3.3 if -1 in cabs else 0.3), half_m - (3.3 if 1 in cabs else 0.3)]
     edges = sorted([*limits, *(door + side * (door_m / 2 + 0.2) for door in doors for side in (-1, 1))])
@@ -59,21 +71,23 @@ def _paint_side(livery: Livery, half_m: float, cabs: tuple[int, ...], doors: tup
         count = round((end - start) / 1.8)
         for left in np.linspace(start, end, count + 1)[:-1]:
             right = left + (end - start) / count
-            panel.window(left + 0.18, 2.05, right - 0.18, 2.95, SEAL, night)
+            panel.window(left + 0.18, 2.05, right - 0.18, 2.95, SEAL)
             panel.rectangle(left + 0.18, 2.68, right - 0.18, 2.71, 0x9A9EA2)
     for door in doors:
         panel.rectangle(door - door_m / 2 - 0.03, 1.07, door + door_m / 2 + 0.03, 3.23, SEAL, 0.08)
         leaves = np.linspace(door - door_m / 2, door + door_m / 2, 3 if door_m > 1 else 2)
-        for left, right in zip(leaves, leaves[1:], strict=False):
+        for left, right in pairwise(leaves):
             panel.rectangle(left + 0.012, 1.1, right - 0.012, 3.2, livery.door, 0.05)
-            panel.window(left + 0.17, 2.0, right - 0.17, 2.98, SEAL, night)
+            panel.window(left + 0.17, 2.0, right - 0.17, 2.98, SEAL)
         panel.rectangle(door - door_m / 2, 0.98, door + door_m / 2, 1.06, 0xB8BABC)
     for way in cabs:
         panel.window(way * (half_m - 2.85), 2.15, way * (half_m - 1.85), 2.95, SEAL)
-        panel.line([(way * (half_m - x), y) for x, y in ((3.05, 1.15), (3.05, 3.15), (1.7, 3.15), (1.7, 1.15))], 0.02, SEAL)
+        panel.line(
+            [(way * (half_m - x), y) for x, y in ((3.05, 1.15), (3.05, 3.15), (1.7, 3.15), (1.7, 1.15))], 0.02, SEAL
+        )
 
 
-def _paint_nose(livery: Livery, number: str, panel: Panel, night: bool) -> None:
+def _paint_nose(livery: Livery, number: str, panel: Panel) -> None:
     _paint_bands(panel, livery)
     panel.rectangle(-1.16, 1.17, 1.16, 3.5, livery.nose, 0.3)
     panel.rectangle(-1.08, 1.98, 1.08, 3.46, SEAL, 0.22)
@@ -83,7 +97,7 @@ def _paint_nose(livery: Livery, number: str, panel: Panel, night: bool) -> None:
     panel.text(0, 1.72, number, 0.2, SEAL if livery.nose != livery.body else 0xFFFFFF)
 
 
-def _paint_inner_end(livery: Livery, panel: Panel, night: bool) -> None:
+def _paint_inner_end(livery: Livery, panel: Panel) -> None:
     _paint_bands(panel, livery)
     panel.rectangle(-1.15, 1.15, 1.15, 3.4, shade(livery.body, 0.7))
 

@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 
-from assets.mesh import FULL_BRIGHT, GLOSSY, Mesh, colour
+from assets.mesh import FULL_BRIGHT, GLOSSY, Mesh, Part, colour
 from assets.trains.fittings import BLACK, GRIME, IRON, SIDES, STEEL, add_bogies, add_buffers, add_wheelset
 from assets.trains.wagons import add_heap
 from runactivity.formats.coordinates import quaternion
 from runactivity.formats.shape_animation import Keys
+from runactivity.jit import Floats
 
 DRIVER_RADIUS_M, CRANK_M, MAIN_ROD_M = 0.87, 0.33, 3.0
 DRIVERS_Z = (1.0, -1.1, -3.3)
@@ -51,7 +52,13 @@ def _add_boiler(mesh: Mesh) -> None:
         mesh.lathe(axis, (0, 0, 1), [(z, radius), (z + 0.07, radius)], BRASS, 24)
     mesh.box((0, 2.6, -2.6), (1.84, 1.5, 2.0), GREEN)
     mesh.box((0, 1.85, 3.85), (1.3, 0.7, 1.4), SOOT)
-    mesh.lathe((0, 3.5, 3.95), (0, 1, 0), [(0, 0.36), (0.12, 0.24), (0.5, 0.24), (0.56, 0.31), (0.62, 0.22), (0.3, 0)], SOOT, 14)
+    mesh.lathe(
+        (0, 3.5, 3.95),
+        (0, 1, 0),
+        [(0, 0.36), (0.12, 0.24), (0.5, 0.24), (0.56, 0.31), (0.62, 0.22), (0.3, 0)],
+        SOOT,
+        14,
+    )
     mesh.lathe((0, 3.45, 0.95), (0, 1, 0), [(0, 0.48), (0.15, 0.37), (0.42, 0.35), (0.55, 0.22), (0.6, 0)], BRASS, 14)
     mesh.tube((0, BOILER_Y, 4.88), (0, BOILER_Y, 5.0), 0.05, STEEL, 6)
     mesh.bar((0, BOILER_Y, 4.97), (0.2, BOILER_Y - 0.2, 4.97), 0.03, 0.03, STEEL)
@@ -77,7 +84,7 @@ def _add_cab(mesh: Mesh, rear: float) -> None:
         mesh.box((side * 1.3, 0.9, back), (0.2, 0.04, 0.4), BLACK)
         mesh.box((side * 1.22, 1.2, back), (0.03, 0.65, 0.4), BLACK)
     arch = [(1.42 * math.sin(turn), 3.54 + 0.42 * math.cos(turn)) for turn in np.linspace(-np.pi / 2, np.pi / 2, 9)]
-    mesh.prism(*([(x, y, z) for x, y in arch] for z in (rear + 0.1, front + 0.1)), SOOT, GREEN)
+    mesh.extrude(arch, rear + 0.1, front + 0.1, SOOT, GREEN)
 
 
 def _crank(side: int, turn: float) -> tuple[float, float]:
@@ -91,7 +98,13 @@ def _add_drivers(mesh: Mesh, number: int, z: float) -> None:
     wheels = mesh.part(f"WHEELS{number}", (0, radius, z))
     for side in SIDES:
         hub = np.array([side * 0.68, radius, z])
-        wheels.lathe(hub, (side, 0, 0), [(0, radius - 0.1), (0, radius + 0.03), (0.04, radius), (0.13, radius), (0.13, radius - 0.05)], STEEL, 28)
+        wheels.lathe(
+            hub,
+            (side, 0, 0),
+            [(0, radius - 0.1), (0, radius + 0.03), (0.04, radius), (0.13, radius), (0.13, radius - 0.05)],
+            STEEL,
+            28,
+        )
         wheels.lathe(hub, (side, 0, 0), [(0.13, radius - 0.05), (0.12, radius - 0.12), (0, radius - 0.1)], RED, 28)
         wheels.tube(hub, hub + np.array([side * 0.16, 0, 0]), 0.17, RED)
         face = hub + np.array([side * 0.08, 0, 0])
@@ -99,7 +112,9 @@ def _add_drivers(mesh: Mesh, number: int, z: float) -> None:
             wheels.bar(face, face + (radius - 0.1) * np.array([0, math.cos(turn), math.sin(turn)]), 0.05, 0.05, RED)
         pin = face + np.array([0, *_crank(side, 0)])
         wheels.tube(pin, pin + np.array([side * 0.33, 0, 0]), 0.07, STEEL, 8)
-        weight = [face - (radius - 0.1) / CRANK_M * np.array([0, *_crank(side, turn)]) for turn in np.linspace(-0.8, 0.8, 6)]
+        weight = [
+            face - (radius - 0.1) / CRANK_M * np.array([0, *_crank(side, turn)]) for turn in np.linspace(-0.8, 0.8, 6)
+        ]
         wheels.prism(weight, np.array(weight) + np.array([side * 0.045, 0, 0]), RED)
 
 
@@ -114,7 +129,7 @@ def _add_motion(mesh: Mesh, side: int) -> None:
     slope = np.arcsin(rise / MAIN_ROD_M)
     no_turns = np.zeros((0, 5))
 
-    def moving(suffix: str, x: float, heights: np.ndarray, places: np.ndarray, turns: np.ndarray) -> tuple:
+    def moving(suffix: str, x: float, heights: Floats, places: Floats, turns: Floats) -> tuple[Part, Floats]:
         path = np.column_stack([frames, np.full(len(frames), side * x), heights, places])
         part = mesh.part(name + suffix, path[0, 1:])
         part.keys = Keys(turns, path)
@@ -138,8 +153,8 @@ def tender(length_m: float) -> Mesh:
     for side in SIDES:
         for y in (1.45, 2.55):
             mesh.box((side * 1.355, y, 0.05), (0.01, 0.03, body_m - 0.4), BRASS)
-        for z in SIDES:
-            mesh.box((side * 1.355, 2.0, 0.05 + z * (body_m / 2 - 0.2)), (0.01, 1.1, 0.03), BRASS)
+        for way in SIDES:
+            mesh.box((side * 1.355, 2.0, 0.05 + way * (body_m / 2 - 0.2)), (0.01, 1.1, 0.03), BRASS)
         mesh.box((side * 1.36, 1.25, 0.05), (0.03, 0.12, body_m), RED)
         mesh.bar((side * 1.3, 2.98, -1.0), (side * 1.3, 2.98, body_m / 2), 0.06, 0.5, GREEN)
     for z in (-1.0, body_m / 2):

@@ -42,7 +42,9 @@ def wagon_sheets() -> Texture:
     return texture_of(pixels + (rgb(0x4A3626) - pixels) * rust[..., None])
 
 
-def add_heap(mesh: Mesh, centre: tuple[float, float, float], width: float, length: float, height: float, paint: int) -> None:
+def add_heap(
+    mesh: Mesh, centre: tuple[float, float, float], width: float, length: float, height: float, paint: int
+) -> None:
     across, along = np.meshgrid(np.linspace(-1, 1, 9), np.linspace(-1, 1, round(length * 3)))
     lumps = np.random.default_rng(round(length * 10)).uniform(0.7, 1.1, across.shape)
     rise = height * (1 - across**2) * (1 - along**6) * lumps
@@ -62,7 +64,9 @@ def _chassis(length_m: float) -> tuple[Mesh, float]:
     return mesh, body_m
 
 
-def _walls(mesh: Mesh, z: float, size: tuple[float, float, float], side: Paint, end: Paint, base_m: float = DECK_M) -> None:
+def _walls(
+    mesh: Mesh, z: float, size: tuple[float, float, float], side: Paint, end: Paint, base_m: float = DECK_M
+) -> None:
     x, top, reach = size[0] / 2, base_m + size[1], size[2] / 2
     corners = [(x, z - reach), (x, z + reach), (-x, z + reach), (-x, z - reach)]
     for index, ((x0, z0), (x1, z1)) in enumerate(zip(corners, corners[1:] + corners[:1], strict=True)):
@@ -74,7 +78,7 @@ def van(length_m: float) -> Mesh:
     paint = colour(shade(_SIDES["van"][0], 0.85))
     _walls(mesh, 0, (2.8, 2.3, body_m), _sheet("van"), paint)
     arch = [(1.44 * np.sin(turn), DECK_M + 2.3 + 0.5 * np.cos(turn)) for turn in np.linspace(-np.pi / 2, np.pi / 2, 11)]
-    mesh.prism(*([(x, y, way * body_m / 2) for x, y in arch] for way in SIDES), colour(0x86888A), paint)
+    mesh.extrude(arch, -body_m / 2, body_m / 2, colour(0x86888A), paint)
     for side in SIDES:
         for z in (-body_m / 2, 0, body_m / 2):
             mesh.box((side * 1.41, DECK_M + 1.15, z * 0.99), (0.08, 2.3, 0.16), paint)
@@ -116,9 +120,11 @@ def tank_wagon(length_m: float) -> Mesh:
     half, radius, axis = body_m / 2 - 0.2, 1.32, (0, 2.62, 0)
     dished = [(half - 0.55 + 0.55 * np.sin(turn), radius * np.cos(turn)) for turn in np.linspace(0, np.pi / 2, 6)]
     mesh.lathe(axis, (0, 0, 1), [(-z, r) for z, r in dished[::-1]] + dished, colour(0xB4B8BA, GLOSSY), 24)
-    for z in SIDES:
-        mesh.lathe(axis, (0, 0, 1), [(z * 3.2 - 0.2, radius + 0.01), (z * 3.2 + 0.2, radius + 0.01)], colour(0xD8701C), 24)
-        mesh.box((0, 1.5, z * (half - 1.7)), (2.1, 0.6, 1.3), BLACK)
+    for way in SIDES:
+        mesh.lathe(
+            axis, (0, 0, 1), [(way * 3.2 - 0.2, radius + 0.01), (way * 3.2 + 0.2, radius + 0.01)], colour(0xD8701C), 24
+        )
+        mesh.box((0, 1.5, way * (half - 1.7)), (2.1, 0.6, 1.3), BLACK)
     mesh.tube((0, 3.85, 0), (0, 4.15, 0), 0.35, IRON)
     mesh.box((0, 3.96, 0), (1.5, 0.04, 1.6), IRON)
     for side in SIDES:

@@ -11,7 +11,7 @@ _LONGEST = 700
 
 def briefing(header: ActivityHeader, vehicles: Sequence[Vehicle]) -> str:
     text = " ".join((header.briefing or header.description).split())
-    paragraphs = [header.name, textwrap.shorten(text, _LONGEST, placeholder="…")]
+    paragraphs = [" ".join(header.name.split()), textwrap.shorten(text, _LONGEST, placeholder="…")]
     if missing := [vehicle for vehicle in vehicles if vehicle.stands_in_for]:
         names = (vehicle.type.file.engine or vehicle.type.file.wagon for vehicle in missing)
         stand_ins = "; ".join(dict.fromkeys(block.name.replace("_", " ") for block in names))

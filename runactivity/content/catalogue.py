@@ -45,13 +45,22 @@ def scan(folders: Iterable[Path], problems: Problems) -> Catalogue:
     consist_folders: list[Path | None] = []
     for folder in (built_in, common_install(), *map(full_path, folders)):
         found = routes_in(folder)
-        consist_folders += [locate(install_of(folder), "TRAINS/CONSISTS"), *(locate(route, "CONSISTS") for route in found)]
+        consist_folders += [
+            locate(install_of(folder), "TRAINS/CONSISTS"),
+            *(locate(route, "CONSISTS") for route in found),
+        ]
         if not found and not locate(install_of(folder), "TRAINS"):
             problems.warn(folder, "holds no routes or trains" if folder.is_dir() else "there is no such folder")
         for route in found:
             for title in titles.of([RouteFolder(route, ()).route_file()]):
-                activities, paths = (titles.of(files_in(locate(route, place), suffix)) for place, suffix in (("ACTIVITIES", ".act"), ("PATHS", ".pat")))
-                routes.setdefault(route.resolve(), RouteEntry(title.name, route, title.description, folder == built_in, activities, paths))
+                activities, paths = (
+                    titles.of(files_in(locate(route, place), suffix))
+                    for place, suffix in (("ACTIVITIES", ".act"), ("PATHS", ".pat"))
+                )
+                routes.setdefault(
+                    route.resolve(),
+                    RouteEntry(title.name, route, title.description, folder == built_in, activities, paths),
+                )
     consists = titles.of(path for folder in dict.fromkeys(consist_folders) for path in files_in(folder, ".con"))
     titles.save()
     return Catalogue(list(routes.values()), consists)
@@ -63,7 +72,9 @@ class _Titles:
         self._file = cache_folder() / "titles" / f"{source_fingerprint('runactivity.content.titles')}.json"
         self._known: dict[str, Any] = {}
         with suppress(OSError, ValueError, TypeError):
-            self._known = {name: (version, title, text) for name, version, title, text in json.loads(self._file.read_bytes())}
+            self._known = {
+                name: (version, title, text) for name, version, title, text in json.loads(self._file.read_bytes())
+            }
         self._changed = False
 
     def of(self, files: Iterable[Path]) -> list[Entry]:

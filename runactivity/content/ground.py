@@ -47,7 +47,9 @@ class Ground:
         terrain = self._terrain(tile)
         cells = len(terrain.heights_m)
         grid = np.pad(terrain.heights_m, (0, 1))
-        east, south, corner = (self._terrain((tile[0] + dx, tile[1] + dz)).heights_m for dx, dz in ((1, 0), (0, -1), (1, -1)))
+        east, south, corner = (
+            self._terrain((tile[0] + dx, tile[1] + dz)).heights_m for dx, dz in ((1, 0), (0, -1), (1, -1))
+        )
         shares = np.linspace(0, 1, cells + 1)
         grid[:, -1] = np.interp(shares, np.linspace(0, 1, len(east) + 1), np.append(east[:, 0], corner[0, 0]))
         grid[-1] = np.interp(shares, np.linspace(0, 1, len(south) + 1), np.append(south[0], corner[0, 0]))
@@ -75,7 +77,9 @@ class Ground:
             rows.append(weights @ y / weights.sum(axis=1) - _UNDER_TRACK_M)
         patches = np.zeros((16, 16), PATCH)
         patches["uv"] = 0, 0, 1 / 16, 0, 0, 1 / 16
-        return TerrainFile(_refined(np.array(rows, np.float32), CELLS), None, TILE_M / CELLS, patches, [TerrainShader("")], None)
+        return TerrainFile(
+            _refined(np.array(rows, np.float32), CELLS), None, TILE_M / CELLS, patches, [TerrainShader("")], None
+        )
 
 
 def _refined(grid: NDArray[np.float32], cells: int) -> NDArray[np.float32]:
@@ -90,19 +94,26 @@ def _part_of(terrain: TerrainFile, span: int, column: int, row: int) -> TerrainF
         return terrain
     factor = max(CELLS // cells, 1)
     grid = np.pad(terrain.heights_m, (0, 1), "edge")[row * cells :, column * cells :][: cells + 1, : cells + 1]
-    patches = terrain.patches[min(row * side, len(terrain.patches) - 1) :, min(column * side, len(terrain.patches) - 1) :]
+    patches = terrain.patches[
+        min(row * side, len(terrain.patches) - 1) :, min(column * side, len(terrain.patches) - 1) :
+    ]
     patches = patches[:side, :side].copy()
     patches["uv"][..., 2:] /= factor
     holes = terrain.holes
     if holes is not None:
         holes = np.kron(holes[row * cells :, column * cells :][:cells, :cells], np.ones((factor, factor), bool))
     water_m = terrain.water_m and tuple(
-        water_level(terrain.water_m, (column + east) / span, 1 - (row + south) / span) for east, south in ((0, 1), (1, 1), (1, 0), (0, 0))
+        water_level(terrain.water_m, (column + east) / span, 1 - (row + south) / span)
+        for east, south in ((0, 1), (1, 1), (1, 0), (0, 0))
     )
-    return TerrainFile(_refined(grid, cells * factor), holes, TILE_M / (cells * factor), patches, terrain.shaders, water_m)
+    return TerrainFile(
+        _refined(grid, cells * factor), holes, TILE_M / (cells * factor), patches, terrain.shaders, water_m
+    )
 
 
 def water_level(corners_m: tuple[float, ...], east: Any, north: Any) -> Any:
     """`east` and `north` are shares of the tile's side."""
     south_west, south_east, north_east, north_west = corners_m
-    return (south_west + (south_east - south_west) * east) * (1 - north) + (north_west + (north_east - north_west) * east) * north
+    return (south_west + (south_east - south_west) * east) * (1 - north) + (
+        north_west + (north_east - north_west) * east
+    ) * north

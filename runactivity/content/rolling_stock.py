@@ -44,7 +44,7 @@ class RollingStock:
         types = [self._type_of(entry) for entry in entries]
         if all(types):
             return [Vehicle(kind, entry.flipped) for kind, entry in zip(types, entries, strict=True) if kind]
-        files = [kind and kind.file for kind in types]
+        files = [kind.file if kind else None for kind in types]
         choices = stand_ins_for(entries, files, consist.top_speed_mps, self._electrified)
         vehicles = []
         for entry, kind, (name, flipped) in zip(entries, types, choices, strict=True):

@@ -50,7 +50,9 @@ def activity_scenario(path: Path, installs: Iterable[Path], problems: Problems) 
     activity = read_activity(path, problems)
     if activity.player is None:
         raise UnusableFile(path, "the activity has no Player_Service_Definition")
-    player = load_working(route, activity.player.service, activity.player.timetable.stops, activity.player.where, problems)
+    player = load_working(
+        route, activity.player.service, activity.player.timetable.stops, activity.player.where, problems
+    )
     return Scenario(
         route,
         activity.header if activity.header.name else activity.header.model_copy(update={"name": path.stem}),

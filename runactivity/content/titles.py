@@ -28,9 +28,10 @@ def _read(file: Path, problems: Problems) -> tuple[str, str]:
             header = read_activity(file, problems).header
             hours, minutes = header.duration
             conditions = f"{Season(header.season).name}, {Weather(header.weather).name}".lower()
-            facts = f"Starts at {header.start_time[0]:02}:{header.start_time[1]:02}, {conditions}. About {60 * hours + minutes} minutes."
+            hour, minute, _ = header.start_time
+            facts = f"Starts at {hour:02}:{minute:02}, {conditions}. About {60 * hours + minutes} minutes."
             texts = dict.fromkeys(text.strip() for text in (facts, header.description, header.briefing))
-            return header.name, "\n\n".join(text for text in texts if text and text != header.name)
+            return header.name, "\n\n".join(text for text in texts if text and text != header.name.strip())
         case ".pat":
             path = read_path(file, problems)
             return path.name, f"From {path.start_name} to {path.end_name}."

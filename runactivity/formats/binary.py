@@ -71,7 +71,7 @@ def _unpack(
             current, end, step = block_count, child_end, row * LAYOUT_WIDTH
             block = blocks[current]
             block.name, block.first_value, block.start = names[row], value_count, at + HEADER_BYTES
-            block.stop = at = min(at + HEADER_BYTES + 2 * np.int64(data[at + 8]), end)
+            block.stop = at = min(at + HEADER_BYTES + 2 * (_u16(data, at + 7) >> 8), end)
             block_count += 1
         elif expected == STRING and at + 2 <= end:
             value = values[value_count]

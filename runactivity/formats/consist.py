@@ -8,9 +8,9 @@ from runactivity.formats.declared import At, Block, Key, Keyword
 from runactivity.formats.parse import parse
 from runactivity.formats.problems import Problems, UnusableFile
 from runactivity.formats.tree import Tree
-from runactivity.jit import Ints
 from runactivity.formats.units import NUMBER, SPEED
 from runactivity.formats.writer import Node, declared_node, write_text
+from runactivity.jit import Ints
 
 _UNSET_SPEEDS = (0.0, 40.0)  # The consist editor writes 40 when nobody chose.
 

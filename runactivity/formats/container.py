@@ -43,7 +43,7 @@ def wrap_body(body: bytes, compress: bool) -> bytes:
 def _inflate(path: Path, stream: memoryview) -> bytes:
     try:
         body = isal_zlib.decompressobj().decompress(stream, MAX_FILE_BYTES)
-    except isal_zlib.error as error:
+    except isal_zlib.error as error:  # type: ignore[misc]
         raise UnusableFile(path, "its compressed data is damaged") from error
     if len(body) >= MAX_FILE_BYTES:
         raise UnusableFile(path, f"inflates to more than the limit of {MAX_FILE_BYTES >> 20} MB")

@@ -15,7 +15,7 @@ from typing import Annotated, Any, Union, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, SkipValidation
 
-from runactivity.formats.problems import Where
+from runactivity.formats.problems import NOWHERE, Where
 from runactivity.formats.units import NUMBER, Quantity
 
 
@@ -56,7 +56,7 @@ class Hex:
 class Block(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True, arbitrary_types_allowed=True)
 
-    where: SkipValidation[Where] = Where()
+    where: SkipValidation[Where] = NOWHERE
 
 
 @dataclass(frozen=True)

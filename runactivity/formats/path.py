@@ -7,7 +7,7 @@ import numpy as np
 
 from runactivity.formats.coordinates import tile_rows, world_positions
 from runactivity.formats.parse import parse
-from runactivity.formats.problems import Problems, UnusableFile, Where
+from runactivity.formats.problems import NOWHERE, Problems, UnusableFile, Where
 from runactivity.formats.tree import ROOT
 from runactivity.formats.writer import HexWord, Node, counted, write_text
 
@@ -22,7 +22,7 @@ class PathPoint:
     at_junction: bool = False
     reverses: bool = False
     wait: int | None = None  # Seconds, or one of Open Rails' codes.
-    where: Where = Where()
+    where: Where = NOWHERE
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class PathFile:
     end_name: str
     points: list[PathPoint]  # The main path, in the order travelled.
     for_player: bool = True
-    where: Where = Where()
+    where: Where = NOWHERE
 
 
 def read_path(path: Path, problems: Problems) -> PathFile:

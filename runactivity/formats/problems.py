@@ -14,6 +14,9 @@ class Where:
     line: int | None = field(default=None, compare=False)
 
 
+NOWHERE = Where()
+
+
 @dataclass(frozen=True, slots=True)
 class Problem:
     file: str

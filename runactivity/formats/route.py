@@ -25,7 +25,6 @@ class RouteFile(Block):
     route_id: Annotated[str, Key("RouteID")] = ""
     name: Annotated[str, Key("Name")] = ""
     description: Annotated[str, Key("Description")] = ""
-    loading_screen: Annotated[str, Key("LoadingScreen|ORTSLoadingScreenWide")] = ""
     database_stem: Annotated[str, Key("FileName")] = ""
     electrified: Annotated[int, Key("Electrified"), Hex()] = 1
     wire_height_m: Annotated[float, Key("OverheadWireHeight"), LENGTH] = 6.0
@@ -33,7 +32,6 @@ class RouteFile(Block):
     environments: Annotated[list[EnvironmentChoice], Key("Environment/" + "|".join(ENVIRONMENTS))] = []
     start: Annotated[tuple[float, float, float, float], Key("RouteStart")] = (0.0, 0.0, 0.0, 0.0)
     metric: Annotated[bool, Key("MilepostUnitsKilometers")] = False
-    forest_clearance_m: Annotated[float, Key("ORTSUserPreferenceForestClearDistance"), LENGTH] = 0.0
 
 
 def read_route(path: Path, problems: Problems) -> RouteFile:

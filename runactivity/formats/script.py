@@ -34,7 +34,9 @@ def read_script(path: Path, controls: Collection[str]) -> list[ScriptLine]:
         if not any(cells) or cells == header or cells[0].startswith("#"):
             continue
         if any(cells[len(header) :]):
-            raise UnusableFile(where, "this row has more cells than the header; if a number has a decimal comma, quote it")
+            raise UnusableFile(
+                where, "this row has more cells than the header; if a number has a decimal comma, quote it"
+            )
         time, control, value = (dict(zip(header, cells, strict=False)).get(name, "") for name in COLUMNS)
         if control not in controls:
             nearest = "".join(f"; the nearest is {name}" for name in get_close_matches(control, controls, n=1))
@@ -59,7 +61,9 @@ def _find_header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
 
 def _seconds(text: str, where: Where) -> float:
     if re.fullmatch(r"[1-9]\d{0,2}[,.]\d{3}", text) and "," in text:
-        raise UnusableFile(where, f"the time '{text}' could have a decimal or a thousands comma; write it without either")
+        raise UnusableFile(
+            where, f"the time '{text}' could have a decimal or a thousands comma; write it without either"
+        )
     seconds = _number(text, "time", where)
     if seconds < 0:
         raise UnusableFile(where, f"the time {text} is before the start")

@@ -143,7 +143,9 @@ def _materials(tree: Tree, root: Ints, matrix_count: int) -> list[Material]:
     states = listed("prim_states")
     textures = tree.integers(tree.child(states, "tex_idxs"), 1, default=-1).tolist()
     materials = []
-    for (shader, _, state, alpha_test), texture in zip(tree.numbers(states, 4, first=1).tolist(), textures, strict=True):
+    for (shader, _, state, alpha_test), texture in zip(
+        tree.numbers(states, 4, first=1).tolist(), textures, strict=True
+    ):
         matrix, lighting = vertex_states.get(int(state), (0, -5))
         image = images.get(image_of_texture.get(texture, -1), "")
         colour = [1.0, 1.0, 1.0]

@@ -42,8 +42,12 @@ def write_shape(path: Path, shape: Shape, texture_flags: int = 0) -> None:
         counted("images", [Node("image", name) for name in images]),
         counted("textures", [Node("texture", index, 0, -3, HexWord(0xFF000000)) for index in range(len(images))]),
         Node("light_materials", 0),
-        counted("light_model_cfgs", [Node("light_model_cfg", _NO_FLAGS, counted("uv_ops", [Node("uv_op_copy", 1, 0)]))]),
-        counted("vtx_states", [Node("vtx_state", _NO_FLAGS, m.matrix, m.lighting, 0, HexWord(2)) for m in shape.materials]),
+        counted(
+            "light_model_cfgs", [Node("light_model_cfg", _NO_FLAGS, counted("uv_ops", [Node("uv_op_copy", 1, 0)]))]
+        ),
+        counted(
+            "vtx_states", [Node("vtx_state", _NO_FLAGS, m.matrix, m.lighting, 0, HexWord(2)) for m in shape.materials]
+        ),
         counted("prim_states", states),
         counted("lod_controls", _controls(shape)),
         *([counted("animations", [_animation(shape.animation, shape.matrix_names)])] if shape.animation else []),
@@ -62,8 +66,12 @@ def _controls(shape: Shape) -> list[Node]:
     for index, level in enumerate(shape.levels):
         own = (primitive for primitive in shape.primitives if primitive.level == index)
         sub_objects = [_sub_object(shape, list(group)) for _, group in groupby(own, lambda p: p.sub_object)]
-        header = Node("distance_level_header", Node("dlevel_selection", level.distance_m), counted("hierarchy", shape.parents))
-        controls.setdefault(level.control, []).append(Node("distance_level", header, counted("sub_objects", sub_objects)))
+        header = Node(
+            "distance_level_header", Node("dlevel_selection", level.distance_m), counted("hierarchy", shape.parents)
+        )
+        controls.setdefault(level.control, []).append(
+            Node("distance_level", header, counted("sub_objects", sub_objects))
+        )
     return [
         Node("lod_control", Node("distance_levels_header", 0), counted("distance_levels", levels))
         for levels in controls.values()

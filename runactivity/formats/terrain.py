@@ -59,7 +59,9 @@ def sample_tiles(grid_of: Callable[[Tile], NDArray[np.float32]], x: Floats, z: F
     for first in np.unique(keys, return_index=True)[1].tolist():
         here, grid = keys == keys[first], grid_of((int(tile_x[first]), int(tile_z[first])))
         cells = len(grid) - 1
-        values[here] = on_triangles(grid, (east[here] - tile_x[first]) * cells, (tile_z[first] + 1 - north[here]) * cells)
+        values[here] = on_triangles(
+            grid, (east[here] - tile_x[first]) * cells, (tile_z[first] + 1 - north[here]) * cells
+        )
     return values
 
 
@@ -139,7 +141,9 @@ def write_terrain(path: Path, terrain: TerrainFile) -> None:
     water = [Node("terrain_water_height_offset", *terrain.water_m)] if terrain.water_m else []
     shaders = counted("terrain_shaders", [_shader_node(shader) for shader in terrain.shaders])
     patches = Node("terrain_patches", counted("terrain_patchsets", [_patch_set_node(terrain)]))
-    write_binary(path, "t6", Node("terrain", Node("terrain_errthreshold_scale", 1.0), *water, samples, shaders, patches))
+    write_binary(
+        path, "t6", Node("terrain", Node("terrain_errthreshold_scale", 1.0), *water, samples, shaders, patches)
+    )
     np.rint((heights - floor_m) / scale_m).astype("<u2").tofile(path.with_name(f"{path.stem}_y.raw"))
     if terrain.holes is not None:
         (terrain.holes * np.uint8(_HIDDEN_VERTEX)).tofile(path.with_name(f"{path.stem}_f.raw"))
@@ -148,7 +152,9 @@ def write_terrain(path: Path, terrain: TerrainFile) -> None:
 def _shader_node(shader: TerrainShader) -> Node:
     slots = [Node("terrain_texslot", shader.texture, 1, 0), Node("terrain_texslot", shader.microtexture, 1, 1)]
     rules = [Node("terrain_uvcalc", 1, 0, 0, 0.0), Node("terrain_uvcalc", 2, 0, 1, shader.micro_repeats)]
-    return Node("terrain_shader", "DetailTerrain", counted("terrain_texslots", slots), counted("terrain_uvcalcs", rules))
+    return Node(
+        "terrain_shader", "DetailTerrain", counted("terrain_texslots", slots), counted("terrain_uvcalcs", rules)
+    )
 
 
 def _patch_set_node(terrain: TerrainFile) -> Node:

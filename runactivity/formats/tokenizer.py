@@ -9,7 +9,7 @@ SPACE, OPEN, CLOSE, QUOTE, BACKSLASH, PLUS, MINUS, POINT, HASH, UNDERSCORE, ZERO
 UPPER_A, UPPER_Z, LOWER_E = b"AZe"
 COMMENT, SKIP, INCLUDE = map(name_code, ("comment", "skip", "include"))
 MATRIX, PRIM_STATE, ANIM_NODE = map(name_code, ("matrix", "prim_state", "anim_node"))
-POWERS_OF_TEN = 10.0 ** np.arange(300)
+POWERS_OF_TEN = np.array([10.0**exponent for exponent in range(300)])
 
 
 def tokenize(text: bytes, start: int) -> tuple[Records, Records, int]:
@@ -90,7 +90,7 @@ def _list_end(text: Bytes, at: int) -> int:
 def _code(text: Bytes, start: int, stop: int) -> int:
     code = 0
     for at in range(start, stop):
-        byte = text[at] + 32 if UPPER_A <= text[at] <= UPPER_Z else text[at] + 0
+        byte = int(text[at]) + 32 * int(UPPER_A <= text[at] <= UPPER_Z)
         code = (code * HASH_FACTOR + byte) & HASH_MASK
     return code
 
@@ -145,14 +145,14 @@ def _tokenize(
             opens = first != QUOTE and at < size and text[at] == OPEN
             code = _code(text, start, stop) if opens or first > NINE else 0
             word_follows = at < size and text[at] != OPEN and text[at] != CLOSE
-            labelled = code == MATRIX or code == PRIM_STATE or code == ANIM_NODE  # noqa: SIM109
+            labelled = code in (MATRIX, PRIM_STATE, ANIM_NODE)
             if word_follows and (labelled or first == HASH):
                 label_stop, bracket = _token_end(text, at)
                 if bracket < size and text[bracket] == OPEN:
                     start, stop, at, opens = at, label_stop, bracket, True
             elif labelled and opens:
                 stop = start
-            if opens and (first == HASH or first == UNDERSCORE or code == COMMENT or code == SKIP):  # noqa: SIM109
+            if opens and (first in (HASH, UNDERSCORE) or code in (COMMENT, SKIP)):
                 continue
             if opens or (code == INCLUDE and word_follows and not closes_itself):
                 if depth == MAX_DEPTH:

@@ -94,9 +94,7 @@ def value_rows(blocks: Records, parents: Ints, position: int) -> Ints:
 
 
 @kernel
-def fill_numbers(
-    blocks: Records, values: Records, parents: Ints, first: int, default: float, table: Floats
-) -> int:
+def fill_numbers(blocks: Records, values: Records, parents: Ints, first: int, default: float, table: Floats) -> int:
     """Fill a row of `table` from each block. Returns a block that holds a non-number, or -1."""
     faulty = -1
     for index in range(len(parents)):

@@ -14,13 +14,22 @@ from runactivity.jit import Floats, Record, Records
 _SECTION = "%d %d %d %d %d 0 1 00 %d %d %.4f %.4f %.4f %.9f %.9f %.9f"
 
 
-def write_track_database(path: Path, nodes: Records, sections: Records, items: TrackItems, item_positions: Floats) -> None:
+def write_track_database(
+    path: Path, nodes: Records, sections: Records, items: TrackItems, item_positions: Floats
+) -> None:
     listed = defaultdict(list)
     for item, node in enumerate(items.node.tolist()):
         listed[node].append(Node("TrItemRef", item))
-    table = np.column_stack([sections["id"], sections["piece"], sections["owner"], tile_rows(sections["start"]), sections["angles"]])
+    table = np.column_stack(
+        [sections["id"], sections["piece"], sections["owner"], tile_rows(sections["start"]), sections["angles"]]
+    )
     written = [_node(number, nodes[number], table, listed[number]) for number in range(1, len(nodes))]
-    root = Node("TrackDB", Node("Serial", 1), counted("TrackNodes", written), counted("TrItemTable", _items(items, item_positions)))
+    root = Node(
+        "TrackDB",
+        Node("Serial", 1),
+        counted("TrackNodes", written),
+        counted("TrItemTable", _items(items, item_positions)),
+    )
     write_text(path, "T0", root)
 
 
@@ -28,7 +37,10 @@ def _node(number: int, node: Record, sections: Floats, references: list[Node]) -
     pins = [Node("TrPin", *pin) for pin in zip(node.pin_node.tolist(), node.pin_forward.tolist(), strict=True)]
     if node.kind == VECTOR:
         rows = Rows(_SECTION, sections[node.first_section : node.first_section + node.section_count])
-        contents = [Node("TrVectorSections", node.section_count, rows), *[counted("TrItemRefs", references)] * bool(references)]
+        contents = [
+            Node("TrVectorSections", node.section_count, rows),
+            *[counted("TrItemRefs", references)] * bool(references),
+        ]
         return Node("TrackNode", number, Node("TrVectorNode", *contents), Node("TrPins", 1, 1, *pins[:2]))
     place = Node("UiD", *node.owner.tolist(), 0, *tile_rows(node.position).tolist(), *node.angles.tolist())
     if node.kind == JUNCTION:
@@ -49,14 +61,20 @@ def _items(items: TrackItems, positions: Floats) -> list[Node]:
             end.item,
             "PlatformItem",
             Node("PlatformTrItemData", HexWord(0xFFFF0000 * (end.item < end.other_end)), end.other_end),
-            *(Node("PlatformName", end.name), Node("Station", end.station)),
-            *(Node("PlatformMinWaitingTime", end.min_wait_s), Node("PlatformNumPassengersWaiting", end.passengers)),
+            Node("PlatformName", end.name),
+            Node("Station", end.station),
+            Node("PlatformMinWaitingTime", end.min_wait_s),
+            Node("PlatformNumPassengersWaiting", end.passengers),
         )
     for siding in items.sidings:
         pair = Node("SidingTrItemData", HexWord(0xFFFF0000 * (siding.item < siding.other_end)), siding.other_end)
         fill(siding.item, "SidingItem", pair, Node("SidingName", siding.name))
     for post in items.speed_posts:
-        fill(post.item, "SpeedPostItem", Node("SpeedpostTrItemData", post.flags, *[post.value] * (post.kind != RESUME), post.angle))
+        fill(
+            post.item,
+            "SpeedPostItem",
+            Node("SpeedpostTrItemData", post.flags, *[post.value] * (post.kind != RESUME), post.angle),
+        )
     for head in items.signal_heads:
         fill(head.item, "SignalItem", Node("TrSignalType", HexWord(0), not head.forward, 0, head.type_name))
     for item in items.crossings:

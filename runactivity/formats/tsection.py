@@ -104,4 +104,6 @@ def write_route_tsection(path: Path, sections: Records) -> None:
     """Each section is also a piece of dynamic track, under the same id."""
     free = int(sections["id"].max(initial=FIRST_ROUTE_ID)) + 2 - FIRST_ROUTE_ID
     listed = Node("TrackSections", free, *(dynamic_section_node(*row) for row in sections.tolist()))
-    write_text(path, "T0", listed, Node("SectionIdx", free, *(Node("TrackPath", at, 1, at) for at in sections["id"].tolist())))
+    write_text(
+        path, "T0", listed, Node("SectionIdx", free, *(Node("TrackPath", at, 1, at) for at in sections["id"].tolist()))
+    )

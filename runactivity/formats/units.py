@@ -48,9 +48,7 @@ def _with_brackets(factors: dict[str, float]) -> dict[str, float]:
 
 NUMBER = Quantity("a number", {})
 MASS = Quantity("a mass", {"kg": 1, "t": 1000, "lb": POUND, "t-uk": 1016.05, "t-us": 907.18474})
-LENGTH = Quantity(
-    "a length", {"m": 1, "cm": 0.01, "mm": 0.001, "km": 1000, "ft": FOOT, "in": INCH, "in/2": INCH / 2}
-)
+LENGTH = Quantity("a length", {"m": 1, "cm": 0.01, "mm": 0.001, "km": 1000, "ft": FOOT, "in": INCH, "in/2": INCH / 2})
 AREA = Quantity("an area", _with_brackets({"m^2": 1, "ft^2": FOOT**2}), bare=FOOT**2)
 _GALLONS = {"g-uk": 4.54609e-3} | dict.fromkeys(("g-us", "gal", "gals"), 3.78541e-3)
 LITRES = Quantity(

@@ -90,16 +90,12 @@ class Wagon(Block):
     max_brake_force_n: Annotated[NonNegativeFloat, Key("MaxBrakeForce"), FORCE] = 89_000.0
     max_handbrake_force_n: Annotated[NonNegativeFloat, Key("MaxHandbrakeForce"), FORCE] = 0.0
     shoe_friction: Annotated[tuple[float, ...], Key("ORTSBrakeShoeFriction")] = ()
-    full_cylinder_pa: Annotated[PositiveFloat, Key("BrakeCylinderPressureForMaxBrakeBrakeForce"), PRESSURE] = (
-        64 * PSI
-    )
+    full_cylinder_pa: Annotated[PositiveFloat, Key("BrakeCylinderPressureForMaxBrakeBrakeForce"), PRESSURE] = 64 * PSI
     triple_valve_ratio: Annotated[PositiveFloat, Key("TripleValveRatio")] = 2.5
     application_rate: Annotated[PositiveFloat, Key("MaxApplicationRate"), PRESSURE_RATE] = 0.9 * PSI
     release_rate: Annotated[PositiveFloat, Key("MaxReleaseRate"), PRESSURE_RATE] = 1.86 * PSI
     auxiliary_charging_rate: Annotated[PositiveFloat, Key("MaxAuxilaryChargingRate"), PRESSURE_RATE] = 1.684 * PSI
-    emergency_charging_rate: Annotated[NonNegativeFloat, Key("EmergencyResChargingRate"), PRESSURE_RATE] = (
-        1.684 * PSI
-    )
+    emergency_charging_rate: Annotated[NonNegativeFloat, Key("EmergencyResChargingRate"), PRESSURE_RATE] = 1.684 * PSI
     emergency_reservoir_m3: Annotated[PositiveFloat, Key("EmergencyResCapacity"), CUBIC_FEET] = 0.07
     emergency_volume_ratio: Annotated[PositiveFloat, Key("EmergencyResVolumeMultiplier")] = 1.4
     pipe_volume_m3: Annotated[PositiveFloat | None, Key("BrakePipeVolume"), CUBIC_FEET] = None

@@ -117,7 +117,9 @@ def _transfers(tree: Tree, blocks: Ints, rows: Ints) -> list[Transfer]:
 def object_node(kind: str, uid: int, position: Floats, yaw: float, pitch: float, *fields: Node, flags: int = 0) -> Node:
     """`position` is within the object's tile."""
     placement = Node("Position", *position.round(3).tolist()), Node("QDirection", *quaternion(yaw, pitch))
-    return Node(kind, Node("UiD", uid), *fields, Node("StaticFlags", HexWord(flags)), *placement, Node("VDbId", 0xFFFFFFFF))
+    return Node(
+        kind, Node("UiD", uid), *fields, Node("StaticFlags", HexWord(flags)), *placement, Node("VDbId", 0xFFFFFFFF)
+    )
 
 
 def forest_fields(forest: Forest) -> list[Node]:

@@ -39,8 +39,13 @@ def inspect(path: Path, installs: Iterable[Path], problems: Problems) -> Json:
             return _path(_graph(RouteFolder.holding(path, installs), problems), path, path.parent, problems)
         case ".act":
             scenario = activity_scenario(path, installs, problems)
-            counts = {"stops": scenario.player.stops, "static_consists": scenario.static_consists, "ai_runs": scenario.traffic}
-            return {"name": scenario.header.name, "start_s": scenario.header.start_s} | {key: len(items) for key, items in counts.items()}
+            return {
+                "name": scenario.header.name,
+                "start_s": scenario.header.start_s,
+                "stops": len(scenario.player.stops),
+                "static_consists": len(scenario.static_consists),
+                "ai_runs": len(scenario.traffic),
+            }
         case ".con":
             stock = RollingStock([install_of(path), *installs], True, problems)
             return _train(path, stock.vehicles_of(read_consist(path, problems)), problems)
@@ -53,10 +58,18 @@ def inspect(path: Path, installs: Iterable[Path], problems: Problems) -> Json:
             return _shape(path, problems)
         case ".t":
             heights_m = read_terrain(path, problems).heights_m
-            return {"samples": len(heights_m), "lowest_m": round(float(heights_m.min()), 2), "highest_m": round(float(heights_m.max()), 2)}
+            return {
+                "samples": len(heights_m),
+                "lowest_m": round(float(heights_m.min()), 2),
+                "highest_m": round(float(heights_m.max()), 2),
+            }
         case ".ace" | ".dds":
             rgba = read_texture(path).rgba
-            return {"width": rgba.shape[1], "height": rgba.shape[0], "mean_rgba": rgba.mean(axis=0).mean(axis=0).round(2).tolist()}
+            return {
+                "width": rgba.shape[1],
+                "height": rgba.shape[0],
+                "mean_rgba": rgba.mean(axis=0).mean(axis=0).round(2).tolist(),
+            }
     raise UnusableFile(path, f"is not {_KNOWN}")
 
 
@@ -76,21 +89,27 @@ def _route(route: RouteFolder, problems: Problems) -> Json:
         "vector_sections": len(lengths_m),
         "total_track_length_m": round(float(lengths_m.sum()), 2),
         "recovered_length_m": round(float(lengths_m[graph.sections["recovered"]].sum()), 2),
-        "signalling": {"signals": _count_signals(route, graph, problems), "heads": len(graph.database.items.signal_heads)},
+        "signalling": {
+            "signals": _count_signals(route, graph, problems),
+            "heads": len(graph.database.items.signal_heads),
+        },
         "paths": [_path(graph, file, paths or route.folder, problems) for file in files],
     }
 
 
 def _count_signals(route: RouteFolder, graph: TrackGraph, problems: Problems) -> int:
     """A signal is the heads of one world object that face one way. Heads without one group by their place."""
-    items, masts = graph.database.items, {}
+    items = graph.database.items
+    masts: dict[int, tuple[Path, int]] = {}
     for file in files_in(locate(route.folder, "WORLD"), ".w"):
         try:
             masts |= {item: (file, row) for item, row in read_world(file, problems).signal_items().items()}
         except UnusableFile as error:
             problems.add(error.problem)
     heads = items.signal_heads
-    return len({(masts.get(head.item) or items.distance_m[head.item], items.node[head.item], head.forward) for head in heads})
+    return len(
+        {(masts.get(head.item) or items.distance_m[head.item], items.node[head.item], head.forward) for head in heads}
+    )
 
 
 def _path(graph: TrackGraph, file: Path, folder: Path, problems: Problems) -> Json:
@@ -100,7 +119,12 @@ def _path(graph: TrackGraph, file: Path, folder: Path, problems: Problems) -> Js
     except UnusableFile as error:
         problems.add(error.problem)
         return name | {"status": "error", "length_m": None, "reversals": None, "nodes": []}
-    return name | {"status": "ok", "length_m": round(path.length_m, 2), "reversals": len(path.legs) - 1, "nodes": path.node_ids(graph)}
+    return name | {
+        "status": "ok",
+        "length_m": round(path.length_m, 2),
+        "reversals": len(path.legs) - 1,
+        "nodes": path.node_ids(graph),
+    }
 
 
 def _train(path: Path, vehicles: list[Vehicle], problems: Problems) -> Json:
@@ -108,7 +132,12 @@ def _train(path: Path, vehicles: list[Vehicle], problems: Problems) -> Json:
         raise UnusableFile(path, "the consist has no vehicles")
     bodies = train_spec(vehicles, problems).bodies
     mass_kg, length_m = (round(float(bodies[name].sum()), 3) for name in ("mass_kg", "length_m"))
-    return {"vehicles": len(vehicles), "mass_kg": mass_kg, "length_m": length_m, "stand_ins": sum(bool(v.stands_in_for) for v in vehicles)}
+    return {
+        "vehicles": len(vehicles),
+        "mass_kg": mass_kg,
+        "length_m": length_m,
+        "stand_ins": sum(bool(v.stands_in_for) for v in vehicles),
+    }
 
 
 def _shape(path: Path, problems: Problems) -> Json:

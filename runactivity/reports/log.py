@@ -17,7 +17,19 @@ _COLUMNS = {
     "limit_mps": "%.2f",
     **dict.fromkeys(("wheel_slip", "brake_skid"), "%d"),
 }
-_TRAIN_FIELDS = ["distance_m", "speed_mps", "impulse_ns", "peak_coupler_n", "brake_n", "resistance_n", "gravity_n", "main_pa", "limit_mps", "slipped", "skidded"]
+_TRAIN_FIELDS = [
+    "distance_m",
+    "speed_mps",
+    "impulse_ns",
+    "peak_coupler_n",
+    "brake_n",
+    "resistance_n",
+    "gravity_n",
+    "main_pa",
+    "limit_mps",
+    "slipped",
+    "skidded",
+]
 
 
 class RunLog:
@@ -28,11 +40,20 @@ class RunLog:
 
     def add_row(self, time_s: int, train: Train) -> None:
         state, lead = train.state, train.spec.lead
-        distance_m, speed_mps, impulse_ns, coupler_n, brake_n, resistance_n, gravity_n, main_pa, *rest = state.whole[_TRAIN_FIELDS].item()
-        pipes_pa, cylinders_pa, engine = state.bodies["pipe_pa"], state.bodies["cylinder_pa"], train.spec.whole["lead_engine"].item()
+        distance_m, speed_mps, impulse_ns, coupler_n, brake_n, resistance_n, gravity_n, main_pa, *rest = state.whole[
+            _TRAIN_FIELDS
+        ].item()
+        pipes_pa, cylinders_pa, engine = (
+            state.bodies["pipe_pa"],
+            state.bodies["cylinder_pa"],
+            train.spec.whole["lead_engine"].item(),
+        )
         pressures_pa = pipes_pa.item(lead), pipes_pa.item(-1), cylinders_pa.item(lead), cylinders_pa.item(-1)
         if (controls := state.whole["controls"].tobytes()) != self._controls:
-            self._controls, self._controls_text = controls, "".join(f",{value:.3g}" for value in state.whole["controls"].item())
+            self._controls, self._controls_text = (
+                controls,
+                "".join(f",{value:.3g}" for value in state.whole["controls"].item()),
+            )
         figures = (
             *(time_s, distance_m, speed_mps, impulse_ns, *(pressure / PSI for pressure in pressures_pa)),
             *(coupler_n, brake_n, resistance_n, gravity_n, main_pa / PSI),

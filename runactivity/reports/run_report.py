@@ -31,7 +31,9 @@ def run_report(simulator: Simulator, timing: Json, scenery: Json | None) -> Json
 
 
 def frame_timing(first_frame_s: float, frame_s: list[float], draw_calls: list[int]) -> Json:
-    p50, p99, longest = np.percentile(np.array(frame_s) * 1000, (50, 99, 100)).round(2).tolist() if frame_s else (None,) * 3
+    p50, p99, longest = (
+        np.percentile(np.array(frame_s) * 1000, (50, 99, 100)).round(2).tolist() if frame_s else (None,) * 3
+    )
     return {
         "first_frame_s": first_frame_s,
         "frames": len(frame_s),
@@ -40,9 +42,14 @@ def frame_timing(first_frame_s: float, frame_s: list[float], draw_calls: list[in
     }
 
 
-def _entry(name: str, kind: str, reason: str | None = None, **figures: Any) -> Json:
+def _entry(name: str, kind: str, reason: str | None = None, /, **figures: Any) -> Json:
     blank = {"vehicles": 0, "steering_id": None, "distance_m": 0.0, "max_speed_mps": 0.0, "overspeed_s": 0.0}
-    return {"name": name, "kind": kind, "placed": reason is None, "reason": reason} | blank | {"signals_passed_at_danger": 0, "stops": []} | figures
+    return (
+        {"name": name, "kind": kind, "placed": reason is None, "reason": reason}
+        | blank
+        | {"signals_passed_at_danger": 0, "stops": []}
+        | figures
+    )
 
 
 def _trains(simulator: Simulator) -> list[Json]:
@@ -67,7 +74,9 @@ def _trains(simulator: Simulator) -> list[Json]:
         for call, visit in zip(state.journey.calls, state.journey.progress.visits, strict=True)
     ]
     trains += [_entry(name, "static", reason) for name, reason in state.unplaced.items()]
-    return trains + [_entry(f"{run.service} {run.start_s}", "ai", "AI trains are queued but do not run yet") for run in state.queue]
+    return trains + [
+        _entry(f"{run.service} {run.start_s}", "ai", "AI trains are queued but do not run yet") for run in state.queue
+    ]
 
 
 def _peak_memory_mb() -> float | None:

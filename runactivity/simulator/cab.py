@@ -67,7 +67,9 @@ def brake_position(train: Train, share: float) -> float:
             return abs(value - share)
         if name in ("release", "fullquickrelease", "overcharge", "emergency", "apply"):
             return 3.0 if name in ("apply", "emergency") else 4.0
-        return 0.3 if name in ("hold", "holdlapped", "selflap", "ephold", "running") else abs(0.2 + 0.8 * fraction - share)
+        return (
+            0.3 if name in ("hold", "holdlapped", "selflap", "ephold", "running") else abs(0.2 + 0.8 * fraction - share)
+        )
 
     return min(choices, key=misfit)
 

@@ -71,7 +71,9 @@ class Simulator:
         self.state = State(recording, switches, journey, [journey.train])
         self._place_static_consists()
         self.state.queue = sorted(self.scenario.traffic, key=lambda run: run.start_s)
-        self._control = TrafficControl(self.railway, self.state.trains, self.state.absorbed, recording, self.settings.accidents == "end")
+        self._control = TrafficControl(
+            self.railway, self.state.trains, self.state.absorbed, recording, self.settings.accidents == "end"
+        )
         self._beat()
 
     @property

@@ -63,8 +63,18 @@ class Train:
     def advance(self, ticks: int) -> None:
         spec, state = self.spec, self.state
         advance_train(
-            *(ticks, self.rules, spec.whole, spec.bodies, spec.engines, spec.tables, self.way.pieces, self.limits),
-            *(state.whole, state.bodies, state.engines, self._scratch),
+            ticks,
+            self.rules,
+            spec.whole,
+            spec.bodies,
+            spec.engines,
+            spec.tables,
+            self.way.pieces,
+            self.limits,
+            state.whole,
+            state.bodies,
+            state.engines,
+            self._scratch,
         )
 
 
@@ -73,4 +83,5 @@ def compile_physics() -> None:
     frozen = [np.zeros(1, kind) for kind in (RULES, TRAIN_SPEC, BODY_SPEC, ENGINE_SPEC, float, PIECE)]
     for array in frozen:
         array.flags.writeable = False
-    advance_train(*(0, *frozen, *(np.zeros(1, kind) for kind in (LIMIT, TRAIN, BODY, ENGINE)), np.zeros((1, 1))))
+    changing = [np.zeros(1, kind) for kind in (LIMIT, TRAIN, BODY, ENGINE)] + [np.zeros((1, 1))]
+    advance_train(0, *frozen, *changing)

@@ -102,7 +102,18 @@ def merged_node(stamps: list[Stamp], page: Any) -> tuple[Any, Floats, float]:
     filled = (0, 0)
     for stamp in stamps:
         source = stamp.surface
-        filled = _stamp(source.vertices, source.indices, stamp.placements, stamp.layer, stamp.cutoff, stamp.first_part, vertices, indices, *filled, box)
+        filled = _stamp(
+            source.vertices,
+            source.indices,
+            stamp.placements,
+            stamp.layer,
+            stamp.cutoff,
+            stamp.first_part,
+            vertices,
+            indices,
+            *filled,
+            box,
+        )
     # Panda3D would otherwise walk every vertex for these, holding the global lock.
     del vertices, indices
     unused = p3d.GeomVertexArrayData(index_data.array_format, p3d.Geom.UH_static)

@@ -76,7 +76,9 @@ class PassengerCamera(Head):
         seated = next((index for index, wagon in enumerate(wagons) if wagon.passenger_eye_m), len(wagons) - 1)
         frame = model.frame_of(seated)
         forward = self.turned(steering.turn + 1.2 * steering.right, steering.tilt + 0.8 * steering.up) @ frame[:3]
-        return View(frame[3] + np.array(wagons[seated].passenger_eye_m or (0.9, 2.6, 0)) @ frame[:3], forward, frame[1], seated)
+        return View(
+            frame[3] + np.array(wagons[seated].passenger_eye_m or (0.9, 2.6, 0)) @ frame[:3], forward, frame[1], seated
+        )
 
 
 class OrbitCamera:
@@ -93,7 +95,9 @@ class OrbitCamera:
         target = frame[3] + 2.2 * UP + outward * train.spec.bodies["length_m"][vehicle] / 5
         self._distance_m = min(max(self._distance_m * math.exp(-1.2 * steering.ahead), 5.0), 600.0)
         self._head.turned(steering.turn - 1.2 * steering.right, 0.8 * steering.up - steering.tilt)
-        eye = target + self._distance_m * _direction(math.atan2(outward[0], outward[2]) + self._head.yaw, self._head.pitch)
+        eye = target + self._distance_m * _direction(
+            math.atan2(outward[0], outward[2]) + self._head.yaw, self._head.pitch
+        )
         in_tunnel = train.way.pieces["in_tunnel"][min(train.state.bodies["piece"][vehicle], len(train.way.pieces) - 1)]
         eye = target + outward * self._distance_m if in_tunnel else _clear_of(self._ground, eye)
         return View(eye, (target - eye) / np.linalg.norm(target - eye))
@@ -113,7 +117,10 @@ class TracksideCamera:
             direction = math.copysign(1, now.speed_mps) if abs(now.speed_mps) > 0.1 else now.direction
             ahead_m = 35 + 5 * abs(now.speed_mps)
             at_m = positions_m[0 if direction > 0 else -1] + direction * ahead_m
-            self._at_m, self._reach_m = float(np.clip(at_m, train.way.bounds_m[0], train.way.bounds_m[-1])), ahead_m + 20
+            self._at_m, self._reach_m = (
+                float(np.clip(at_m, train.way.bounds_m[0], train.way.bounds_m[-1])),
+                ahead_m + 20,
+            )
             (point,), (tangent,) = train.way.points_at(np.array([self._at_m]))
             self._side = -self._side
             self._eye = _clear_of(self._ground, point + np.cross(UP, tangent) * 7.0 * self._side + 3.5 * UP)

@@ -1,6 +1,7 @@
 """The window, or the hidden buffer that stands in for it."""
 
 import sys
+import time
 from dataclasses import dataclass
 from typing import Any
 
@@ -47,7 +48,9 @@ class Display:
         self.engine = p3d.GraphicsEngine.get_global_ptr()
         self.is_window = not (offscreen or hidden)
         self.uses_egl = offscreen and sys.platform == "linux"
-        self._pipe = p3d.GraphicsPipeSelection.get_global_ptr().make_module_pipe("p3headlessgl" if self.uses_egl else "pandagl")
+        self._pipe = p3d.GraphicsPipeSelection.get_global_ptr().make_module_pipe(
+            "p3headlessgl" if self.uses_egl else "pandagl"
+        )
         if self._pipe is None or not self._pipe.is_valid():
             raise NoDisplay("OpenGL cannot be started" if offscreen else "There is no display to open a window on")
         self.quality = LOW if settings.graphics == "low" else HIGH
@@ -85,6 +88,8 @@ class Display:
 
     def draw(self) -> None:
         self.engine.render_frame()
+        if self.is_window and not self.output.is_active():
+            time.sleep(0.05)  # A minimised window draws nothing, and would otherwise spin.
         # Panda3D queues an event for each change to a window, and nothing else reads them.
         p3d.EventQueue.get_global_event_queue().clear()
         p3d.TransformState.garbage_collect()
@@ -100,9 +105,16 @@ class Display:
     def _open(self, properties: Any, samples: int, hidden: bool) -> Any:
         wanted = p3d.FrameBufferProperties()
         wanted.set_rgba_bits(8, 8, 8, 0)
-        wanted.rgb_color, wanted.depth_bits, wanted.multisamples, wanted.back_buffers = True, 24, samples, int(not hidden)
+        wanted.rgb_color, wanted.depth_bits, wanted.multisamples, wanted.back_buffers = (
+            True,
+            24,
+            samples,
+            int(not hidden),
+        )
         flags = p3d.GraphicsPipe.BF_refuse_window if hidden else p3d.GraphicsPipe.BF_require_window
-        output = self.engine.make_output(self._pipe, TITLE, 0, wanted, properties, flags | p3d.GraphicsPipe.BF_fb_props_optional)
+        output = self.engine.make_output(
+            self._pipe, TITLE, 0, wanted, properties, flags | p3d.GraphicsPipe.BF_fb_props_optional
+        )
         self.engine.open_windows()
         context = output and output.is_valid() and output.get_gsg()
         if not context or (context.get_driver_version_major(), context.get_driver_version_minor()) < (3, 3):

@@ -38,7 +38,9 @@ class Environment:
     file: EnvironmentFile
 
     @classmethod
-    def of(cls, route: RouteFolder, route_file: RouteFile, season: Season, weather: Weather, problems: Problems) -> "Environment":
+    def of(
+        cls, route: RouteFolder, route_file: RouteFile, season: Season, weather: Weather, problems: Problems
+    ) -> "Environment":
         file, wanted = EnvironmentFile(), (season.name + weather.name).lower()
         for choice in (choice for choice in route_file.environments if choice.when == wanted):
             try:
@@ -69,5 +71,6 @@ class Environment:
         cloud = max(overcast - 0.2, 0) / 0.7
         grey = np.array([[1.2], [0.86], [1.05]]) * np.mean(sky, axis=1, keepdims=True) * np.array([0.97, 1, 1.04])
         colours = np.array([to_sun, sun * (1 - 0.9 * cloud), *(sky + (grey - sky) * cloud)])
-        haze_m = _HAZE_M[self.weather]
+        # MSTS drew fog as a wall at its distance, so the haze is given twice that.
+        haze_m = min(_HAZE_M[self.weather], 2 * (self.file.fog_distance_m or math.inf) if cloud else math.inf)
         return np.column_stack([colours, (overcast, clock_s % 5000, 0, haze_m, far_m)])

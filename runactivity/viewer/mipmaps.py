@@ -18,7 +18,7 @@ def layer_mipmaps(texture: Texture) -> list[Words]:
         # Band by band, since Pillow would lose the colour of transparent texels.
         bands = [band.resize((side, side), Image.Resampling.BILINEAR) for band in Image.fromarray(rgba).split()]
         rgba = np.array(Image.merge("RGBA", bands))
-    levels = [np.require(rgba, requirements="CW").view(np.uint32).reshape(side, side)]
+    levels = [np.require(rgba, requirements=["C", "W"]).view(np.uint32).reshape(side, side)]
     while side := side // 2:
         levels.append(np.empty((side, side), np.uint32))
         _halve(levels[-2], levels[-1], texture.alpha_bits)
@@ -34,7 +34,9 @@ def _halve(fine: Words, coarse: Words, alpha_bits: int) -> None:
         for x in range(len(out)):
             a, b, c, d = upper[2 * x], upper[2 * x + 1], lower[2 * x], lower[2 * x + 1]
             even = (a & _LOW_BYTES) + (b & _LOW_BYTES) + (c & _LOW_BYTES) + (d & _LOW_BYTES) + 0x20002
-            odd = (a >> 8 & _LOW_BYTES) + (b >> 8 & _LOW_BYTES) + (c >> 8 & _LOW_BYTES) + (d >> 8 & _LOW_BYTES) + 0x20002
+            odd = (
+                (a >> 8 & _LOW_BYTES) + (b >> 8 & _LOW_BYTES) + (c >> 8 & _LOW_BYTES) + (d >> 8 & _LOW_BYTES) + 0x20002
+            )
             out[x] = (even >> 2 & _LOW_BYTES) | (odd >> 2 & _LOW_BYTES) << 8
         for x in range(len(out) if alpha_bits else 0):
             if 0 < out[x] >> 24 < 255:
@@ -43,7 +45,11 @@ def _halve(fine: Words, coarse: Words, alpha_bits: int) -> None:
                 for texel in (upper[2 * x], upper[2 * x + 1], lower[2 * x], lower[2 * x + 1]):
                     weight = int(texel >> 24)
                     total += weight
-                    red, green, blue = red + weight * (texel & 255), green + weight * (texel >> 8 & 255), blue + weight * (texel >> 16 & 255)
+                    red, green, blue = (
+                        red + weight * (texel & 255),
+                        green + weight * (texel >> 8 & 255),
+                        blue + weight * (texel >> 16 & 255),
+                    )
                 share = 1.0 / total
                 alpha = min(total * (9 if alpha_bits == 1 else 8) >> 5, 255)
                 out[x] = int(red * share) | int(green * share) << 8 | int(blue * share) << 16 | alpha << 24

@@ -39,6 +39,8 @@ class OpenGL:
             # Windows exports only OpenGL 1.1 by name.
             address = ctypes.WINFUNCTYPE(_POINTER, ctypes.c_char_p)(("wglGetProcAddress", library))(name.encode())
             return signature((name, library)) if hasattr(library, name) else signature(address)
-        source, finder = ("libEGL.so.1", "eglGetProcAddress") if self._uses_egl else ("libGL.so.1", "glXGetProcAddressARB")
+        source, finder = (
+            ("libEGL.so.1", "eglGetProcAddress") if self._uses_egl else ("libGL.so.1", "glXGetProcAddressARB")
+        )
         address = ctypes.CFUNCTYPE(_POINTER, ctypes.c_char_p)((finder, ctypes.CDLL(source)))(name.encode())
         return ctypes.CFUNCTYPE(None, *arguments)(address)

@@ -54,4 +54,6 @@ class Passes:
 def caster_states() -> dict[str, Any]:
     """What the sun's camera draws each tag with."""
     tags = [("CASTING", *cut_out, *posed) for cut_out in ((), ("CUT_OUT",)) for posed in ((), ("POSED",))]
-    return {" ".join(tag): p3d.RenderState.make(p3d.ShaderAttrib.make(shader("surface", "caster", *tag), 1)) for tag in tags}
+    return {
+        " ".join(tag): p3d.RenderState.make(p3d.ShaderAttrib.make(shader("surface", "caster", *tag), 1)) for tag in tags
+    }

@@ -29,7 +29,9 @@ class Scene:
     def __init__(self, display: Display, settings: Settings, environment: Environment) -> None:
         self._display, self._environment = display, environment
         self.root = p3d.NodePath("scene")
-        self.root.set_antialias(p3d.AntialiasAttrib.M_multisample if display.quality.samples else p3d.AntialiasAttrib.M_none)
+        self.root.set_antialias(
+            p3d.AntialiasAttrib.M_multisample if display.quality.samples else p3d.AntialiasAttrib.M_none
+        )
         self.root.set_attrib(p3d.CullFaceAttrib.make(p3d.CullFaceAttrib.M_cull_counter_clockwise))
         self._world = self.root.attach_new_node("world")
         self._origin: Tile = (0, 0)
@@ -80,7 +82,12 @@ class Scene:
 
     def draw_calls(self) -> int:
         """Counts what the last frame drew, in every pass. Slow."""
-        graphs = [region.make_cull_result_graph() for output in self._display.engine.windows if output.is_active() for region in output.active_display_regions]
+        graphs = [
+            region.make_cull_result_graph()
+            for output in self._display.engine.windows
+            if output.is_active()
+            for region in output.active_display_regions
+        ]
         nodes = (node for graph in graphs if graph for node in p3d.NodePath(graph).find_all_matches("**/+GeomNode"))
         return sum(node.node().get_num_geoms() for node in nodes)
 

@@ -13,7 +13,9 @@ _loaded: dict[str, Any] = {}
 @cache
 def shader(vertex: str, fragment: str, *defines: str) -> Any:
     header = "#version 330 core\n" + "".join(f"#define {name}\n" for name in defines)
-    program = p3d.Shader.make(p3d.Shader.SL_GLSL, header + _source(f"{vertex}.vert"), header + _source(f"{fragment}.frag"))
+    program = p3d.Shader.make(
+        p3d.Shader.SL_GLSL, header + _source(f"{vertex}.vert"), header + _source(f"{fragment}.frag")
+    )
     _loaded[" ".join((vertex, fragment, *defines))] = program
     return program
 

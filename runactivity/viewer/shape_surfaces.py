@@ -65,7 +65,9 @@ def placed_matrices(shape: Shape) -> Floats:
     return matrices
 
 
-def load_shape(path: Path, textures: TextureFinder, extra_flags: int = 0, moving: bool = False) -> tuple[Shape, list[Surface]]:
+def load_shape(
+    path: Path, textures: TextureFinder, extra_flags: int = 0, moving: bool = False
+) -> tuple[Shape, list[Surface]]:
     """If it is `moving`, vertices stay in their own node's frame and name that node as their part."""
     shape, descriptor = read_shape(path, textures.problems), _descriptor(path, textures.problems)
     flags = descriptor.texture_flags | extra_flags

@@ -34,7 +34,9 @@ class TexturePages:
     """Belongs to the loader thread. Uploads reach the render thread through `hand_over`, in order, so a
     layer is filled before anything that shows it is attached, and refilled only after that has gone."""
 
-    def __init__(self, display: Display, gl: OpenGL, hand_over: Callable[[Callable[[], None]], None], problems: Problems) -> None:
+    def __init__(
+        self, display: Display, gl: OpenGL, hand_over: Callable[[Callable[[], None]], None], problems: Problems
+    ) -> None:
         self._display, self._gl, self._hand_over, self._problems = display, gl, hand_over, problems
         self._layers: dict[TextureSource, Layer] = {}
         # By side: the layers that nothing uses, those never filled first and then the longest unused.
@@ -77,17 +79,21 @@ class TexturePages:
     def _new_page(self, side: int) -> Any:
         quality, page = self._display.quality, p3d.Texture(f"page {side}")
         page.setup_2d_texture_array(side, side, LAYERS_PER_PAGE[side], p3d.Texture.T_unsigned_byte, p3d.Texture.F_rgba8)
-        page.set_minfilter(p3d.SamplerState.FT_linear_mipmap_linear if quality.soft else p3d.SamplerState.FT_linear_mipmap_nearest)
+        page.set_minfilter(
+            p3d.SamplerState.FT_linear_mipmap_linear if quality.soft else p3d.SamplerState.FT_linear_mipmap_nearest
+        )
         page.set_magfilter(p3d.SamplerState.FT_linear)
         page.set_anisotropic_degree(quality.anisotropy)
         return page
 
     def _upload(self, layer: Layer, mipmaps: list[Words]) -> None:
         context = self._display.context
-        if not layer.page.is_prepared(context.get_prepared_objects()):
-            # Panda3D allocates a texture only at the start of a frame.
+        # Panda3D allocates a texture only at the start of a frame, and a minimised window has no frames.
+        while not self._display.is_closed and not layer.page.is_prepared(context.get_prepared_objects()):
             layer.page.prepare(context.get_prepared_objects())
             self._display.draw()
+        if self._display.is_closed:
+            return
         prepared = layer.page.prepare_now(0, context.get_prepared_objects(), context)
         self._gl.fill_layer(prepared.get_native_id(), layer.index, mipmaps)
 

@@ -55,7 +55,9 @@ class Viewer:
         self._read_track_types()
         self._make_tile_buffer()
         self._make_processes(counts_draw_calls=bool(request.reports))
-        self.cameras = Cameras(self._ground, request.camera or ("free" if request.at else "cab"), self._first_view(request.at))
+        self.cameras = Cameras(
+            self._ground, request.camera or ("free" if request.at else "cab"), self._first_view(request.at)
+        )
 
     def play(self, loading: LoadingScreen, screenshot: Path | None, in_motion: bool) -> None:
         with self.running():
@@ -90,13 +92,17 @@ class Viewer:
         for reach_m in (-1.0, within_m):
             self._loader.look_again()
             most = 1
-            while not self._loader.has_loaded(reach_m):
+            while not self._loader.has_loaded(reach_m) and not self._display.is_closed:
                 self._loader.attach_finished(0.03, wait=True)
                 left = sum(away_m < within_m for away_m in self._loader.outstanding or ())
                 most = max(most, left)
                 if loading:
                     share = 0.7 + 0.3 * (1 - left / most) if reach_m > 0 and self._loader.outstanding else 0.6
-                    loading.show(self._simulator.scenario.header.name, "Loading the scenery" if reach_m > 0 else "Loading the train", share)
+                    loading.show(
+                        self._simulator.scenario.header.name,
+                        "Loading the scenery" if reach_m > 0 else "Loading the train",
+                        share,
+                    )
             self._place_camera(0.0)
         self._scene.show(True)
 
@@ -118,7 +124,9 @@ class Viewer:
 
     def _set_environment(self) -> None:
         simulator, scenario = self._simulator, self._simulator.scenario
-        self._environment = Environment.of(scenario.route, simulator.route_file, scenario.season, scenario.weather, simulator.problems)
+        self._environment = Environment.of(
+            scenario.route, simulator.route_file, scenario.season, scenario.weather, simulator.problems
+        )
         self._scene = Scene(self._display, simulator.settings, self._environment)
 
     def _read_track_types(self) -> None:
@@ -137,12 +145,18 @@ class Viewer:
         simulator, scenario = self._simulator, self._simulator.scenario
         problems, view_distance_m = simulator.problems, simulator.settings.view_distance_m
         self._gl, self._loader = OpenGL(self._display.uses_egl), LoaderProcess()
-        self._ground = Ground(scenario.route.folder, lambda: points_along(simulator.railway.graph.sections, 25.0), problems)
-        resolver = TextureResolver(scenario.season, scenario.weather, self._environment.is_night(simulator.state.recording.clock_s))
+        self._ground = Ground(
+            scenario.route.folder, lambda: points_along(simulator.railway.graph.sections, 25.0), problems
+        )
+        resolver = TextureResolver(
+            scenario.season, scenario.weather, self._environment.is_night(simulator.state.recording.clock_s)
+        )
         pages = TexturePages(self._display, self._gl, self._loader.hand_over, problems)
         builder = TileBuilder(simulator, self._ground, self._environment.file, resolver, pages, self._scene.passes)
         self.tiles = TileBuffer(builder, self._scene, view_distance_m, self._loader.hand_over)
-        self.trains = TrainModels(simulator.railway.stock, resolver, pages, self._scene, view_distance_m, self._loader.hand_over, problems)
+        self.trains = TrainModels(
+            simulator.railway.stock, resolver, pages, self._scene, view_distance_m, self._loader.hand_over, problems
+        )
 
     def _make_processes(self, counts_draw_calls: bool) -> None:
         choice = self._simulator.settings.updater_thread
@@ -179,7 +193,9 @@ class Viewer:
         share, before = interval.share(time.perf_counter()), {view.spec: view.state for view in interval.before.trains}
         for train in interval.after.trains:
             if train.spec in shown:
-                earlier_m, later_m = (state.bodies["position_m"] for state in (before.get(train.spec, train.state), train.state))
+                earlier_m, later_m = (
+                    state.bodies["position_m"] for state in (before.get(train.spec, train.state), train.state)
+                )
                 shown[train.spec].pose(train, earlier_m + share * (later_m - earlier_m))
         player = interval.after.player
         if model := shown.get(player.spec):
@@ -203,7 +219,9 @@ class Viewer:
         elif action in ("pause", "pause_menu"):
             updater.paused = not updater.paused
         elif action in ("faster", "slower", "normal_speed"):
-            updater.speed = {"faster": min(2 * updater.speed, FASTEST), "slower": max(updater.speed // 2, 1)}.get(action, 1)
+            updater.speed = {"faster": min(2 * updater.speed, FASTEST), "slower": max(updater.speed // 2, 1)}.get(
+                action, 1
+            )
         elif action == "autopilot":
             updater.send(SetAutopilot(not updater.interval.after.player.state.whole[0].autopilot))
         elif action == "driving_display":

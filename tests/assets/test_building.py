@@ -13,7 +13,11 @@ BUILD = [sys.executable, "-c", "from runactivity.content.built_in import *; comm
 
 
 def digests(install):
-    return {file.relative_to(install): hashlib.sha1(file.read_bytes()).digest() for file in install.rglob("*") if file.is_file()}
+    return {
+        file.relative_to(install): hashlib.sha1(file.read_bytes()).digest()
+        for file in install.rglob("*")
+        if file.is_file()
+    }
 
 
 def test_builds_that_are_killed_or_race_end_in_the_same_files(tmp_path):
@@ -27,7 +31,10 @@ def test_builds_that_are_killed_or_race_end_in_the_same_files(tmp_path):
     assert [racer.wait() for racer in racers] == [0, 0]
     for install in (common_install(), route_install()):
         assert digests(tmp_path / "highball" / install.relative_to(cache_folder())) == digests(install)
-    assert sum(file.stat().st_size for install in (common_install(), route_install()) for file in install.rglob("*")) < 150e6
+    assert (
+        sum(file.stat().st_size for install in (common_install(), route_install()) for file in install.rglob("*"))
+        < 150e6
+    )
 
 
 def test_the_first_drive_completes_from_an_empty_home_folder(tmp_path):

@@ -42,19 +42,27 @@ def route():
         world, tile = read_world(file, problems), (int(file.name[1:8]), int(file.name[8:15]))
         for name, placement in zip(world.file_names, world.objects["placement"], strict=True):
             placements[name[:-2]].append(placement + np.outer((0, 0, 0, 1), tile_centre(tile)))
-        trees += [tree_placements(wood, world.objects["placement"][wood.row], tile, ground)[:, 3] + tile_centre(tile) for wood in world.forests]
+        trees += [
+            tree_placements(wood, world.objects["placement"][wood.row], tile, ground)[:, 3] + tile_centre(tile)
+            for wood in world.forests
+        ]
     del placements[""]
 
     @cache
     def triangles(name):
         shape = read_shape(folder.shape(f"{name}.s", False), problems)
-        parts = [(shape.points[shape.vertices[p.triangles, 0]], placed_matrices(shape)[shape.materials[p.material].matrix]) for p in shape.primitives]
+        parts = [
+            (shape.points[shape.vertices[p.triangles, 0]], placed_matrices(shape)[shape.materials[p.material].matrix])
+            for p in shape.primitives
+        ]
         return np.concatenate([corners @ matrix[:3] + matrix[3] for corners, matrix in parts])
 
     yield SimpleNamespace(
         graph=graph,
         roads=lay_sections(load_roads(folder, trk, problems), catalogue),
-        height=lambda points: ground.heights_at(points[..., 0].ravel(), points[..., 2].ravel()).reshape(points.shape[:-1]),
+        height=lambda points: ground.heights_at(points[..., 0].ravel(), points[..., 2].ravel()).reshape(
+            points.shape[:-1]
+        ),
         placements={name: np.array(rows) for name, rows in placements.items()},
         triangles=triangles,
         trees=np.concatenate(trees),
@@ -89,12 +97,17 @@ def test_the_track_has_no_gap_or_kink(route):
     assert np.linalg.norm(tangents[:-1] - sections["axes"][1:, 2], axis=1)[within_node].max() < 0.008
     for node in np.flatnonzero(graph.nodes["kind"] == VECTOR):
         for pin, at_m in enumerate((0, graph.length_m[node])):
-            assert graph.point_at(Place(node, at_m))[0] == pytest.approx(graph.nodes["position"][graph.nodes["pin_node"][node, pin]], abs=0.005, rel=0)
+            assert graph.point_at(Place(node, at_m))[0] == pytest.approx(
+                graph.nodes["position"][graph.nodes["pin_node"][node, pin]], abs=0.005, rel=0
+            )
 
 
 def test_the_ground_meets_the_ballast_except_on_the_viaduct_and_in_the_tunnel(route):
     rows, points, tangents = samples(route.graph.sections, 4.0)
-    in_tunnel, on_viaduct = route.graph.sections["in_tunnel"][rows], near_any(points, route.placements["viaduct_arch"][:, 3], 12.5)
+    in_tunnel, on_viaduct = (
+        route.graph.sections["in_tunnel"][rows],
+        near_any(points, route.placements["viaduct_arch"][:, 3], 12.5),
+    )
     for aside_m in (-2.5, 0, 2.5):
         above_m = route.height(points + np.cross((0, 1, 0), tangents) * aside_m) - points[:, 1]
         assert np.abs(above_m[~in_tunnel & ~on_viaduct]).max() < 0.15
@@ -123,14 +136,18 @@ def test_nothing_floats_or_sinks(route):
             placements = placements[(name == "viaduct_arch") | ~near_any(placements[:, 3], viaduct, 12.5)]
             feet = placed(corners[corners[:, 1] < corners[:, 1].min() + 0.02], placements)
             # A tree's sheets are wide, but only its trunk, in their middle, need touch the ground.
-            feet = feet.mean(axis=1, keepdims=True) if name.split("_")[0] in ("oak", "birch", "spruce", "bush") else feet
+            feet = (
+                feet.mean(axis=1, keepdims=True) if name.split("_")[0] in ("oak", "birch", "spruce", "bush") else feet
+            )
             assert (feet[..., 1] - route.height(feet)).max() < 0.06, f"{name} floats"
             assert (route.height(placements[:, 3]) - placements[:, 3, 1]).max() < 0.25, f"{name} sinks"
             assert placements[:, 3, 1].min() > WATER_M, f"{name} is under water"
 
 
 def cells_of(points):
-    return np.floor(points[..., 0] / CELL_M).astype(np.int64) * 2**26 + np.floor(points[..., 2] / CELL_M).astype(np.int64)
+    return np.floor(points[..., 0] / CELL_M).astype(np.int64) * 2**26 + np.floor(points[..., 2] / CELL_M).astype(
+        np.int64
+    )
 
 
 def test_nothing_stands_on_the_track(route):
@@ -138,16 +155,22 @@ def test_nothing_stands_on_the_track(route):
     shifts = CELL_M * np.array([(x, 0, z) for x in (-1, 0, 1) for z in (-1, 0, 1)])
     corridor = np.unique(cells_of(track[:, None] + shifts))
     # Every place within the gauge, on a fine grid, with the height of the rails there.
-    gauge = (track[:, None] + np.cross((0, 1, 0), tangents)[:, None] * np.linspace(-1, 1, 9)[:, None] * (HALF_WIDTH_M - 0.6)).reshape(-1, 3)
+    gauge = (
+        track[:, None] + np.cross((0, 1, 0), tangents)[:, None] * np.linspace(-1, 1, 9)[:, None] * (HALF_WIDTH_M - 0.6)
+    ).reshape(-1, 3)
     keys, firsts = np.unique(cells_of(gauge * CELL_M / 0.4), return_index=True)
-    assert not np.isin(cells_of(route.trees), cells_of(track[~route.graph.sections["in_tunnel"][rows], None] + shifts)).any()
+    assert not np.isin(
+        cells_of(route.trees), cells_of(track[~route.graph.sections["in_tunnel"][rows], None] + shifts)
+    ).any()
 
     weights = np.array([(a, b, 6 - a - b) for a in range(7) for b in range(7 - a)]) / 6
     for name, placements in route.placements.items():
         points = np.unique((weights @ route.triangles(name)).reshape(-1, 3).round(2), axis=0)
         reach = np.linspace(points.min(axis=0), points.max(axis=0), 12)
         outline = np.array([(x, 0, z) for x in reach[:, 0] for z in reach[:, 2]])
-        points = placed(points, placements[np.isin(cells_of(placed(outline, placements)), corridor).any(axis=1)]).reshape(-1, 3)
+        points = placed(
+            points, placements[np.isin(cells_of(placed(outline, placements)), corridor).any(axis=1)]
+        ).reshape(-1, 3)
         fine = cells_of(points * CELL_M / 0.4)
         found = keys.searchsorted(fine).clip(0, len(keys) - 1)
         above_rails_m = (points[:, 1] - gauge[firsts[found], 1] - RAIL_TOP_M)[keys[found] == fine]

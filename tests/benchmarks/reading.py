@@ -47,12 +47,26 @@ def measure(table, content):
         return sum(file.stat().st_size for file in files) / 1e6
 
     small = content / "ROUTES/OR_DK24TEST"
-    table.time("Global tsection.dat", "ms", 1e3 * best_s(read_tsection, [small / "tsection.dat"], [content / "GLOBAL/tsection.dat"]), 50, 103)
-    table.time("Reda-Hel's .tdb", "ms", 1e3 * best_s(read_track_database, named(small, ".tdb"), named(route, ".tdb")), 30, 63)
+    table.time(
+        "Global tsection.dat",
+        "ms",
+        1e3 * best_s(read_tsection, [small / "tsection.dat"], [content / "GLOBAL/tsection.dat"]),
+        50,
+        103,
+    )
+    table.time(
+        "Reda-Hel's .tdb", "ms", 1e3 * best_s(read_track_database, named(small, ".tdb"), named(route, ".tdb")), 30, 63
+    )
     table.time("Its 90 .w files", "ms", 1e3 * best_s(read_world, named(own, ".w")[:3], named(route, ".w")), 45, 91)
-    table.time("Its 498 terrain tiles", "ms", 1e3 * best_s(read_terrain, named(own, ".t")[:1], named(route, ".t")), 211, 423)
+    table.time(
+        "Its 498 terrain tiles", "ms", 1e3 * best_s(read_terrain, named(own, ".t")[:1], named(route, ".t")), 211, 423
+    )
     shapes, textures = named(route, ".s"), named(route / "TEXTURES", ".ace") + named(route / "TERRTEX", ".ace")
-    warm_ups = [*named(own, ".s")[:1], content / "TRAINS/TRAINSET/Velaro/Velaro.s", *named(content / "TRAINS/TRAINSET/NALW_P42", ".s")[:1]]
+    warm_ups = [
+        *named(own, ".s")[:1],
+        content / "TRAINS/TRAINSET/Velaro/Velaro.s",
+        *named(content / "TRAINS/TRAINSET/NALW_P42", ".s")[:1],
+    ]
     table.rate("Shapes", "MB/s", megabytes(shapes) / best_s(read_shape, warm_ups, shapes), 46, 22.9)
     warm_ups = named(route / "ENVFILES", ".ace") + named(content / "TRAINS", ".ace")[::8]
     for name, read in (("Textures, to RGBA", read_pixels), ("Textures, to RGBA with new mipmaps", read_with_mipmaps)):

@@ -31,13 +31,24 @@ def measure(table, content):
             return report_of(folder, *arguments, "--duration", 0.1, XDG_CACHE_HOME=f"{name}/cache")["timing"]
 
         drawn = hel_to_gdynia(content), "--offscreen"
-        table.time("First frame at Hel, empty cache: kernels compiled, trains built", "s", timing(*drawn)["first_frame_s"], 12)
+        table.time(
+            "First frame at Hel, empty cache: kernels compiled, trains built", "s", timing(*drawn)["first_frame_s"], 12
+        )
         shutil.rmtree(folder / "cache/highball/built-in")
         table.time("First frame at Hel, kernels cached, trains built", "s", timing(*drawn)["first_frame_s"], 12)
         warm = [timing(*drawn) for _ in range(3)]
         table.time("First frame at Hel, warm cache", "s", min(run["first_frame_s"] for run in warm), 4)
-        table.time("Process start to simulator started, headless", "s", min(timing(drawn[0], "--headless")["load_s"] for _ in range(3)))
+        table.time(
+            "Process start to simulator started, headless",
+            "s",
+            min(timing(drawn[0], "--headless")["load_s"] for _ in range(3)),
+        )
         shutil.rmtree(folder / "cache/highball/built-in")
-        table.time("Building the route and the trains", "s", timing("--headless")["load_s"] - timing("--headless")["load_s"], 15)
+        table.time(
+            "Building the route and the trains",
+            "s",
+            timing("--headless")["load_s"] - timing("--headless")["load_s"],
+            15,
+        )
         size = sum(file.stat().st_size for file in (folder / "cache/highball/built-in").rglob("*"))
         table.amount("Their size", "MB", size / 1e6, 150)

@@ -67,8 +67,10 @@ def test_a_changed_file_is_listed_afresh_and_a_broken_one_is_a_problem(tmp_path,
 
 
 def missing(*names):
-    parts = [(name[-3:] == "eng" and "engine" or "wagon", *name[:-4].split("/")) for name in names]
-    return [ConsistEntry(keyword=kind, **{f"{kind}_folder": folder, f"{kind}_stem": stem}) for kind, folder, stem in parts]
+    parts = [((name[-3:] == "eng" and "engine") or "wagon", *name[:-4].split("/")) for name in names]
+    return [
+        ConsistEntry(keyword=kind, **{f"{kind}_folder": folder, f"{kind}_stem": stem}) for kind, folder, stem in parts
+    ]
 
 
 @pytest.mark.parametrize(
@@ -80,8 +82,16 @@ def missing(*names):
         (missing("Railbus/a.eng"), True, ["railcar"]),
         (missing("L/a.eng", "C/b.wag"), True, ["diesel", "coach"]),
         (missing("L/a.eng", "L/a_tender.wag", "C/Bdu.wag"), True, ["steam", "tender", "coach"]),
-        (missing("L/a.eng", "W/Eaos-1.wag", "W/Falns_2.wag", "W/oil_tank.wag", "W/x.wag"), True, ["diesel", "open_wagon", "hopper", "tank_wagon", "van"]),
-        (missing("L/a.eng") + consist_of("", 0, ["electric", "van"]).vehicles + missing("W/x.wag"), True, ["electric", "electric", "van", "van"]),
+        (
+            missing("L/a.eng", "W/Eaos-1.wag", "W/Falns_2.wag", "W/oil_tank.wag", "W/x.wag"),
+            True,
+            ["diesel", "open_wagon", "hopper", "tank_wagon", "van"],
+        ),
+        (
+            missing("L/a.eng") + consist_of("", 0, ["electric", "van"]).vehicles + missing("W/x.wag"),
+            True,
+            ["electric", "electric", "van", "van"],
+        ),
     ],
 )
 def test_a_missing_vehicle_gets_the_nearest_kind(problems, entries, electrified, chosen):

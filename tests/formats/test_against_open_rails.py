@@ -11,13 +11,26 @@ from runactivity.reports.inspection import inspect
 from runactivity.viewer.shape_surfaces import placed_matrices
 from tests.support.reference_runs import rows_of
 
-COLUMNS = {"static": ("Static", "CollideObject"), "track": ("TrackObj",), "levelcrossing": ("LevelCr",), "carspawner": ("CarSpawner",)}
-COLUMNS |= {kind.lower(): (kind,) for kind in ("Dyntrack", "Forest", "Gantry", "Platform", "Siding", "Signal", "Speedpost", "Transfer")}
+COLUMNS = {
+    "static": ("Static", "CollideObject"),
+    "track": ("TrackObj",),
+    "levelcrossing": ("LevelCr",),
+    "carspawner": ("CarSpawner",),
+}
+COLUMNS |= {
+    kind.lower(): (kind,)
+    for kind in ("Dyntrack", "Forest", "Gantry", "Platform", "Siding", "Signal", "Speedpost", "Transfer")
+}
 
 
 def test_tile_names_and_places():
     assert world_file_name((-5394, 15063)) == "w-005394+015063.w"
-    assert [terrain_name((-5394, 15063), span) for span in (1, 2, 8, 16)] == ["-11dd6250", "_11dd625", "_11dd62", "-11dd60"]
+    assert [terrain_name((-5394, 15063), span) for span in (1, 2, 8, 16)] == [
+        "-11dd6250",
+        "_11dd625",
+        "_11dd62",
+        "-11dd60",
+    ]
     assert np.degrees(latitude(15067 * TILE_M - 208)) == pytest.approx(54.3399, abs=1e-4)
     forward = axes_from_quaternions(np.array([[-0.00251587, 0.27657, -0.000724065, 0.96099]]))[0, 2]
     assert forward == pytest.approx([-0.531558, -0.005236, 0.847005], abs=1e-5)

@@ -40,7 +40,17 @@ def outcomes(file, inspected, tries):
             yield None
 
 
-@pytest.mark.parametrize("pattern", ["*/*/SHAPES/crossing_barrier.s", "*/*/TEXTURES/oak.ace", "*/*/TILES/*.t", "*/*/*/railcar.eng", "*/*/*/steam.eng", "*/*/Express.con"])
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "*/*/SHAPES/crossing_barrier.s",
+        "*/*/TEXTURES/oak.ace",
+        "*/*/TILES/*.t",
+        "*/*/*/railcar.eng",
+        "*/*/*/steam.eng",
+        "*/*/Express.con",
+    ],
+)
 def test_single_files(tmp_path, pattern):
     source = min(file for install in (route_install(), common_install()) for file in install.glob(pattern))
     for sibling in source.parent.glob(f"{source.stem}*"):

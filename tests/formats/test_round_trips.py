@@ -35,26 +35,70 @@ def blocks(kind, **fields):
 
 entries = st.one_of(
     *(
-        blocks(consist.ConsistEntry, keyword=st.just(kind), uid=counts, flipped=st.booleans(), **{f"{kind}_stem": texts, f"{kind}_folder": texts})
+        blocks(
+            consist.ConsistEntry,
+            keyword=st.just(kind),
+            uid=counts,
+            flipped=st.booleans(),
+            **{f"{kind}_stem": texts, f"{kind}_folder": texts},
+        )
         for kind in ("engine", "wagon")
     )
 )
-consists = blocks(consist.Consist, identifier=texts, name=texts, max_velocity=st.tuples(eighths, eighths), vehicles=st.lists(entries, max_size=4))
+consists = blocks(
+    consist.Consist,
+    identifier=texts,
+    name=texts,
+    max_velocity=st.tuples(eighths, eighths),
+    vehicles=st.lists(entries, max_size=4),
+)
 stops = st.lists(blocks(service.BookedStop, arrival_s=counts, departure_s=counts, platform_item=counts), max_size=3)
 activities = blocks(
     activity.Activity,
-    header=blocks(activity.ActivityHeader, name=texts, briefing=texts, season=st.integers(0, 3), start_time=st.tuples(*[st.integers(0, 23)] * 3)),
-    player=blocks(activity.PlayerService, service=texts, timetable=blocks(activity.PlayerTimetable, start_s=counts, stops=stops)),
-    static_consists=st.lists(blocks(activity.StaticConsist, consist=consists, id=counts, place=st.tuples(counts, counts, eighths, eighths)), max_size=2),
+    header=blocks(
+        activity.ActivityHeader,
+        name=texts,
+        briefing=texts,
+        season=st.integers(0, 3),
+        start_time=st.tuples(*[st.integers(0, 23)] * 3),
+    ),
+    player=blocks(
+        activity.PlayerService, service=texts, timetable=blocks(activity.PlayerTimetable, start_s=counts, stops=stops)
+    ),
+    static_consists=st.lists(
+        blocks(activity.StaticConsist, consist=consists, id=counts, place=st.tuples(counts, counts, eighths, eighths)),
+        max_size=2,
+    ),
 )
 layers = st.lists(blocks(environment.WaterLayer, height_m=eighths, shader=texts, texture=texts), min_size=1, max_size=3)
-views = st.lists(blocks(cab_view.Viewpoint, eye_m=st.tuples(*[eighths] * 3), direction_deg=st.tuples(*[eighths] * 3)), max_size=3)
+views = st.lists(
+    blocks(cab_view.Viewpoint, eye_m=st.tuples(*[eighths] * 3), direction_deg=st.tuples(*[eighths] * 3)), max_size=3
+)
 DECLARED = [
     (consists, consist.write_consist, consist.read_consist),
     (activities, activity.write_activity, activity.read_activity),
-    (blocks(service.Service, name=texts, consist=texts, path=texts, starting_speed_mps=eighths), service.write_service, service.read_service),
-    (blocks(route.RouteFile, name=texts, description=texts, electrified=st.integers(0, 1), metric=st.booleans(), speed_limit_mps=eighths), route.write_route, route.read_route),
-    (blocks(environment.EnvironmentFile, water=blocks(environment.WaterLayers, count=counts, layers=layers)), environment.write_environment, environment.read_environment),
+    (
+        blocks(service.Service, name=texts, consist=texts, path=texts, starting_speed_mps=eighths),
+        service.write_service,
+        service.read_service,
+    ),
+    (
+        blocks(
+            route.RouteFile,
+            name=texts,
+            description=texts,
+            electrified=st.integers(0, 1),
+            metric=st.booleans(),
+            speed_limit_mps=eighths,
+        ),
+        route.write_route,
+        route.read_route,
+    ),
+    (
+        blocks(environment.EnvironmentFile, water=blocks(environment.WaterLayers, count=counts, layers=layers)),
+        environment.write_environment,
+        environment.read_environment,
+    ),
     (blocks(cab_view.CabView, viewpoints=views), cab_view.write_cab_view, cab_view.read_cab_view),
 ]
 
@@ -93,9 +137,22 @@ def test_vehicles(file, vehicle):
         assert flattened(theirs and theirs.model_dump()) == pytest.approx(flattened(ours and ours.model_dump()))
 
 
-@given(texts, st.lists(st.tuples(st.tuples(*[st.integers(-10**7, 10**7).map(float)] * 3), st.booleans(), st.sampled_from([None, "turn", 0, 30_915])), min_size=2, max_size=6))
+@given(
+    texts,
+    st.lists(
+        st.tuples(
+            st.tuples(*[st.integers(-(10**7), 10**7).map(float)] * 3),
+            st.booleans(),
+            st.sampled_from([None, "turn", 0, 30_915]),
+        ),
+        min_size=2,
+        max_size=6,
+    ),
+)
 def test_paths(file, name, rows):
-    points = [path.PathPoint(at, junction, kind == "turn", None if kind == "turn" else kind) for at, junction, kind in rows]
+    points = [
+        path.PathPoint(at, junction, kind == "turn", None if kind == "turn" else kind) for at, junction, kind in rows
+    ]
     path.write_path(file, path.PathFile(name, name, name, points))
     assert clean(path.read_path, file) == path.PathFile(name, name, name, points)
 
@@ -137,11 +194,19 @@ def test_shapes(tmp_path, seed):
     write_shape(tmp_path / "a.s", shape, 257)
 
     back = clean(read_shape, tmp_path / "a.s")
-    assert (back.materials, back.levels, back.matrix_names, back.parents) == (shape.materials, shape.levels, ["MAIN", "WHEELS1"], [-1, 0])
+    assert (back.materials, back.levels, back.matrix_names, back.parents) == (
+        shape.materials,
+        shape.levels,
+        ["MAIN", "WHEELS1"],
+        [-1, 0],
+    )
     assert back.matrices == pytest.approx(shape.matrices)
     assert back.animation.nodes[1].rotations == pytest.approx(part.keys.rotations, abs=1e-6)
     for column, table in enumerate(("points", "normals", "uvs")):
-        ours, theirs = (np.concatenate([getattr(s, table)[s.vertices[p.triangles, column]] for p in s.primitives]) for s in (shape, back))
+        ours, theirs = (
+            np.concatenate([getattr(s, table)[s.vertices[p.triangles, column]] for p in s.primitives])
+            for s in (shape, back)
+        )
         assert theirs == pytest.approx(ours, abs=1e-5)
     assert clean(read_descriptor, tmp_path / "a.sd").texture_flags == 257
 
@@ -151,7 +216,9 @@ def test_track_sections(file, rows):
     sections = np.array([(40_000 + 2 * at, *row) for at, row in enumerate(rows)], tsection.SECTION)
     tsection.write_route_tsection(file, sections)
     assert np.array(clean(tsection.read_tsection, file).sections.tolist()) == pytest.approx(np.array(sections.tolist()))
-    pieces = np.array([(at, at % 2, length_m, bend > 0, bend < 0) for at, (length_m, bend) in enumerate(rows)], tsection.PIECE)
+    pieces = np.array(
+        [(at, at % 2, length_m, bend > 0, bend < 0) for at, (length_m, bend) in enumerate(rows)], tsection.PIECE
+    )
     tsection.write_global_tsection(file, pieces)
     assert clean(tsection.read_tsection, file).pieces.tolist() == pieces.tolist()
 
@@ -160,14 +227,33 @@ def test_track_sections(file, rows):
 def test_track_databases(file, seed, name):
     random = np.random.default_rng(seed)
     nodes, sections = np.zeros(3, NODE), np.zeros(4, LAID_SECTION)
-    nodes["kind"][1:], nodes["section_count"][1], nodes["first_section"][2], nodes["piece"][2] = (VECTOR, JUNCTION), 4, 4, 7
-    nodes["pin_node"][1:], nodes["pin_forward"][1:] = [(2, 2, 0), (1, 1, 1)], [(True, False, False), (False, True, True)]
-    nodes["position"][2], sections["start"] = random.integers(-10**7, 10**7, 3), random.integers(-10**7, 10**7, (4, 3))
-    sections["id"], sections["owner"], sections["angles"] = random.integers(0, 10**5, 4), random.integers(-9999, 9999, (4, 3)), 0.125
+    nodes["kind"][1:], nodes["section_count"][1], nodes["first_section"][2], nodes["piece"][2] = (
+        (VECTOR, JUNCTION),
+        4,
+        4,
+        7,
+    )
+    nodes["pin_node"][1:], nodes["pin_forward"][1:] = (
+        [(2, 2, 0), (1, 1, 1)],
+        [(True, False, False), (False, True, True)],
+    )
+    nodes["position"][2], sections["start"] = (
+        random.integers(-(10**7), 10**7, 3),
+        random.integers(-(10**7), 10**7, (4, 3)),
+    )
+    sections["id"], sections["owner"], sections["angles"] = (
+        random.integers(0, 10**5, 4),
+        random.integers(-9999, 9999, (4, 3)),
+        0.125,
+    )
     items = TrackItems(
-        *(np.ones(6, np.int64), random.integers(0, 999, 6) / 4),
+        np.ones(6, np.int64),
+        random.integers(0, 999, 6) / 4,
         [PlatformEnd(0, 1, name, name, 30.0, 5), PlatformEnd(1, 0, name, name, 30.0, 5)],
-        *([SidingEnd(2, 2, name)], [SpeedPost(3, 130, 60.0, 1.5)], [SignalHead(4, False, name)], [5]),
+        [SidingEnd(2, 2, name)],
+        [SpeedPost(3, 130, 60.0, 1.5)],
+        [SignalHead(4, False, name)],
+        [5],
     )
     write_track_database(file, nodes, sections, items, np.zeros((6, 3)))
     back = clean(read_track_database, file)
@@ -191,5 +277,10 @@ def test_world_files(file, form, name, yaw, pitch):
         write_binary(file, "w0", Node("Tr_Worldfile", *objects), compress=form == "compressed")
     back = clean(world.read_world, file)
     forward = (math.sin(yaw) * math.cos(pitch), -math.sin(pitch), math.cos(yaw) * math.cos(pitch))
-    assert (back.file_names[0], back.objects["uid"].tolist(), back.objects["flags"][0], back.forests) == (name, [7, 8], 0x200180, [wood])
+    assert (back.file_names[0], back.objects["uid"].tolist(), back.objects["flags"][0], back.forests) == (
+        name,
+        [7, 8],
+        0x200180,
+        [wood],
+    )
     assert back.objects["placement"][0, 2:] == pytest.approx(np.array([forward, (1.5, 2, -3)]), abs=1e-5)

@@ -17,12 +17,21 @@ CONTROLS = ("throttle", "train_brake")
 )
 def test_a_script_reads_alike_however_it_was_saved(tmp_path, data):
     (tmp_path / "s.csv").write_bytes(data)
-    assert read_script(tmp_path / "s.csv", CONTROLS) == [ScriptLine(1, "throttle", 0.5), ScriptLine(20, "train_brake", 1)]
+    assert read_script(tmp_path / "s.csv", CONTROLS) == [
+        ScriptLine(1, "throttle", 0.5),
+        ScriptLine(20, "train_brake", 1),
+    ]
 
 
 @pytest.mark.parametrize(
     ("row", "said"),
-    [("1,throtle,1", "nearest is throttle"), ("1,throttle,0,5", "decimal comma"), ("x,throttle,1", "not a number"), ("1,throttle,nan", "not a number"), ('"1,200",throttle,1', "thousands")],
+    [
+        ("1,throtle,1", "nearest is throttle"),
+        ("1,throttle,0,5", "decimal comma"),
+        ("x,throttle,1", "not a number"),
+        ("1,throttle,nan", "not a number"),
+        ('"1,200",throttle,1', "thousands"),
+    ],
 )
 def test_a_bad_row_is_named_with_its_line(tmp_path, row, said):
     (tmp_path / "s.csv").write_text(f"time_s,control,value\n\n{row}\n")

@@ -19,7 +19,11 @@ def activity(tmp_path):
 def test_list_prints_only_json(tmp_path, activity):
     listed = json.loads(highball("list", "--install", tmp_path, "--json").stdout)
     built_in, own = listed["routes"]
-    assert (built_in["builtin"], len(built_in["activities"]), built_in["activities"][0]["name"]) == (True, 5, "First drive")
+    assert (built_in["builtin"], len(built_in["activities"]), built_in["activities"][0]["name"]) == (
+        True,
+        5,
+        "First drive",
+    )
     assert own["activities"] == [{"name": "Test", "file": str(activity)}]
     assert set(own) == {"name", "folder", "builtin", "activities", "paths", "timetables"}
     assert {"name": "test", "file": str(tmp_path / "TRAINS/CONSISTS/test.con")} in listed["consists"]
@@ -36,7 +40,18 @@ def test_exploring_with_a_script_and_a_log(tmp_path, activity):
     (tmp_path / "s.csv").write_text("time_s,control,value\n0,reverser,1\n2.5,throttle,1\n")
     files = "--path", activity.parents[1] / "PATHS/test.pat", "--consist", tmp_path / "TRAINS/CONSISTS/test.con"
     conditions = "--time", "6:05", "--season", "Winter", "--weather", "1"
-    report = report_of(tmp_path, *files, *conditions, "--headless", "--script", tmp_path / "s.csv", "--duration", "10", "--log", tmp_path / "log.csv")
+    report = report_of(
+        tmp_path,
+        *files,
+        *conditions,
+        "--headless",
+        "--script",
+        tmp_path / "s.csv",
+        "--duration",
+        "10",
+        "--log",
+        tmp_path / "log.csv",
+    )
     rows = list(csv.DictReader((tmp_path / "log.csv").read_text().splitlines()))
     assert (report["outcome"], report["simulated_s"]) == ("duration", 10)
     assert [row["time_s"] for row in rows] == [str(second) for second in range(11)]
@@ -61,7 +76,9 @@ def test_python_m_runactivity_is_run_and_a_failed_activity_is_status_1(tmp_path,
 def test_a_file_that_cannot_be_done_without_gets_one_sentence(activity, name, damage):
     file = activity.parents[1] / name
     file.unlink() if damage == "missing" else file.write_text("junk")
-    assert_refused(highball("run", activity, "--headless"), file.suffix if (name, damage) == ("Test.trk", "missing") else file.name)
+    assert_refused(
+        highball("run", activity, "--headless"), file.suffix if (name, damage) == ("Test.trk", "missing") else file.name
+    )
 
 
 def test_missing_sections_and_stock_are_problems_and_the_run_goes_on(tmp_path, activity):
@@ -87,7 +104,9 @@ def test_doctor_passes_here_and_only_warns_of_a_missing_sound_device():
 
 def test_the_launcher_names_each_miss_on_a_line_and_starts_nothing(monkeypatch, capsys):
     monkeypatch.setenv("DISPLAY", ":0")
-    monkeypatch.setattr(system_libraries, "LIBRARIES", [system_libraries.Library("libabsent.so.9", "libabsent9", "the menu")])
+    monkeypatch.setattr(
+        system_libraries, "LIBRARIES", [system_libraries.Library("libabsent.so.9", "libabsent9", "the menu")]
+    )
     monkeypatch.setattr(checks.metadata, "requires", lambda name: ["absent-package>=1", "numpy"])
     monkeypatch.delattr(subprocess, "Popen")
     assert launch() == 2

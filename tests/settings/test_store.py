@@ -23,7 +23,13 @@ def test_a_bad_entry_costs_only_itself_and_survives_a_change(problems):
     assert load_settings(problems) == Settings(shadows=False)
     assert len(problems) == 2
     change_settings(installs=["a"])
-    assert json.loads(settings_file().read_text()) == {"version": 1, "volume": 7, "shadows": False, "from_the_future": 1, "installs": ["a"]}
+    assert json.loads(settings_file().read_text()) == {
+        "version": 1,
+        "volume": 7,
+        "shadows": False,
+        "from_the_future": 1,
+        "installs": ["a"],
+    }
 
 
 def test_a_damaged_file_is_reported_and_kept(problems):

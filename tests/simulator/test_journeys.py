@@ -14,12 +14,18 @@ TRAINS = {
     "steam": ["steam", "tender", "coach", "coach"],
     "goods": ["diesel", *["hopper"] * 12],
     "direct release": [stock.engine("Diesel"), *[stock.wagon()] * 25],
-    "vacuum": [stock.engine(body="BrakeSystemType ( vacuum_single_pipe ) BrakeCylinderPressureForMaxBrakeBrakeForce ( 21 )"), *[stock.wagon("BrakeSystemType ( vacuum_single_pipe )")] * 6],
+    "vacuum": [
+        stock.engine(body="BrakeSystemType ( vacuum_single_pipe ) BrakeCylinderPressureForMaxBrakeBrakeForce ( 21 )"),
+        *[stock.wagon("BrakeSystemType ( vacuum_single_pipe )")] * 6,
+    ],
 }
 
 
 def front_point(drive):
-    return drive.train.way.points_at(np.array([drive.train.high_m]))[0][0] - drive.simulator.railway.graph.sections["start"][0]
+    return (
+        drive.train.way.points_at(np.array([drive.train.high_m]))[0][0]
+        - drive.simulator.railway.graph.sections["start"][0]
+    )
 
 
 @pytest.mark.parametrize("gradient", [0.0, -0.015, 0.008])
@@ -28,7 +34,9 @@ def test_the_autopilot_keeps_to_limits_and_calls_at_platforms(tmp_path, vehicles
     layout = plain_line(9000, gradient, start_m=200)
     for at_m, kph in ((100, 80), (3000, 30), (3400, 90)):
         layout.railway.limit(layout.main, at_m, kph)
-    stops = [(layout.railway.platform(layout.main, at_m, at_m + 250, name), 0) for at_m, name in ((5000, "A"), (7500, "B"))]
+    stops = [
+        (layout.railway.platform(layout.main, at_m, at_m + 250, name), 0) for at_m, name in ((5000, "A"), (7500, "B"))
+    ]
 
     drive = Drive(tmp_path, vehicles, layout, stops=stops, braked=True).autopilot()
 
@@ -40,7 +48,10 @@ def test_the_autopilot_keeps_to_limits_and_calls_at_platforms(tmp_path, vehicles
 
 def test_a_train_waits_for_its_booked_departure(tmp_path):
     layout = plain_line(3000, start_m=100)
-    stops = [(layout.railway.platform(layout.main, at_m, at_m + 100, "Halt"), minutes) for at_m, minutes in ((1000, 6), (2000, 9))]
+    stops = [
+        (layout.railway.platform(layout.main, at_m, at_m + 100, "Halt"), minutes)
+        for at_m, minutes in ((1000, 6), (2000, 9))
+    ]
     first, _ = Drive(tmp_path, layout=layout, stops=stops).autopilot().simulator.state.journey.progress.visits
     assert first.departure_s == 10 * 3600 + 6 * 60 > first.arrival_s + 120
 
@@ -78,7 +89,10 @@ def test_a_train_clears_the_switch_before_it_reverses_into_the_branch(tmp_path):
     main, branch = layout.railway.tracks
     layout.moves = [Move([main], 2000, 980, -1), Move([main, branch], 980, 700)]
     drive = Drive(tmp_path, ["diesel", *["coach"] * 6], layout).autopilot()
-    tail = drive.train.way.points_at(np.array([drive.train.low_m]))[0][0] - drive.simulator.railway.graph.sections["start"][0]
+    tail = (
+        drive.train.way.points_at(np.array([drive.train.low_m]))[0][0]
+        - drive.simulator.railway.graph.sections["start"][0]
+    )
     assert drive.recording.outcome == "completed"
     assert tail == pytest.approx(branch.point(700), abs=8)
     assert drive.now.distance_m > 1000 + 700 - drive.train.spec.length_m
@@ -88,14 +102,20 @@ def test_a_static_consist_stands_where_its_file_says_and_holds_up_the_autopilot(
     layout = plain_line(5000, -0.01, start_m=100)
     drive = Drive(tmp_path, layout=layout, parked=[(["van", "van", "hopper"], layout.main, 3000)]).autopilot()
     static = drive.simulator.state.trains[1]
-    points = static.way.points_at(static.state.bodies["position_m"])[0] - drive.simulator.railway.graph.sections["start"][0]
+    points = (
+        static.way.points_at(static.state.bodies["position_m"])[0] - drive.simulator.railway.graph.sections["start"][0]
+    )
     assert points[:, 2] == pytest.approx([3000, 3016.5, 3031.5], abs=0.3)
     assert static.now.tick == 0
     assert (drive.recording.outcome, drive.recording.collisions) == ("waiting", 0)
 
 
 def test_a_run_is_the_same_however_it_is_cut_into_steps(tmp_path):
-    commands = {0: [SetControl("reverser", 1), PushLever("throttle", 1)], 230: [PushLever("throttle", 0)], 2001: [SetAutopilot(True)]}
+    commands = {
+        0: [SetControl("reverser", 1), PushLever("throttle", 1)],
+        230: [PushLever("throttle", 0)],
+        2001: [SetAutopilot(True)],
+    }
     hashes = set()
     for stride in (1, 7, 5000):
         simulator = Drive(tmp_path / str(stride), ["electric", "coach", "coach"]).simulator
@@ -116,7 +136,9 @@ def assert_completed(report, stops):
     assert all(stop["arrival_s"] < stop["departure_s"] for stop in player["stops"])
 
 
-@pytest.mark.parametrize(("name", "stops"), [("TLK", 7), ("m61_R-93526", 22), ("m61_SKM95667", 28), ("m61_SKM59750", 28)])
+@pytest.mark.parametrize(
+    ("name", "stops"), [("TLK", 7), ("m61_R-93526", 22), ("m61_SKM95667", 28), ("m61_SKM59750", 28)]
+)
 def test_reda_hel_activities_run_to_their_last_stop(reda_hel, tmp_path, name, stops):
     report = report_of(tmp_path, next(reda_hel.glob(f"ACTIVITIES/{name}*.act")), "--headless", "--autopilot")
     assert_completed(report, stops)
@@ -125,7 +147,9 @@ def test_reda_hel_activities_run_to_their_last_stop(reda_hel, tmp_path, name, st
 
 @pytest.mark.parametrize(("number", "stops"), [(1, 1), (2, 6), (3, 3), (4, 0), (5, 4)])
 def test_built_in_activities_run_to_time_with_no_problem(tmp_path, number, stops):
-    report = report_of(tmp_path, next(route_install().glob(f"ROUTES/*/ACTIVITIES/{number} *.act")), "--headless", "--autopilot")
+    report = report_of(
+        tmp_path, next(route_install().glob(f"ROUTES/*/ACTIVITIES/{number} *.act")), "--headless", "--autopilot"
+    )
     assert_completed(report, stops)
     assert all(stop["arrival_s"] <= stop["booked_arrival_s"] for stop in report["trains"][0]["stops"])
     assert all(train["placed"] for train in report["trains"])

@@ -54,7 +54,13 @@ def write_activity(install, layout, vehicles=("railcar",), stops=(), parked=(), 
     folder = write_route_files(install, network)
     write_consist(install / "TRAINS/CONSISTS/test.con", consist(install, vehicles, top_kph))
     standing = [(consist(install, names), track, at_m) for names, track, at_m in parked]
-    duty = Duty(ActivityHeader(name="Test", start_time=(10, 0, 0), **header), Itinerary("test", layout.moves), "test", stops, standing)
+    duty = Duty(
+        ActivityHeader(name="Test", start_time=(10, 0, 0), **header),
+        Itinerary("test", layout.moves),
+        "test",
+        stops,
+        standing,
+    )
     write_duty(folder, network, "test", duty)
     return folder / "ACTIVITIES/test.act"
 
@@ -69,7 +75,9 @@ def consist(install: Path, vehicles, top_kph=0):
         stem, kind = f"v{len(list(folder.iterdir()))}", "engine" if "\nEngine" in vehicle else "wagon"
         (folder / f"{stem}.{kind[:3]}").write_text(vehicle)
         entries[vehicle] = ConsistEntry(keyword=kind, **{f"{kind}_stem": stem, f"{kind}_folder": "own"})
-    return Consist(identifier="test", max_velocity=(top_kph / 3.6, 1.0), vehicles=[entries[vehicle] for vehicle in vehicles])
+    return Consist(
+        identifier="test", max_velocity=(top_kph / 3.6, 1.0), vehicles=[entries[vehicle] for vehicle in vehicles]
+    )
 
 
 class Drive:
@@ -78,7 +86,9 @@ class Drive:
     def __init__(self, install, vehicles=("railcar",), layout=None, settings=None, braked=False, **activity):
         self.problems = Problems()
         self.activity = write_activity(install, layout or plain_line(), vehicles, **activity)
-        self.simulator = Simulator(activity_scenario(self.activity, [], self.problems), Settings(**(settings or {})), self.problems)
+        self.simulator = Simulator(
+            activity_scenario(self.activity, [], self.problems), Settings(**(settings or {})), self.problems
+        )
         self.simulator.start(brakes_released=not braked)
         self.train, self.recording = self.simulator.player, self.simulator.state.recording
 

@@ -45,7 +45,9 @@ class Comparison:
     def of(cls, run, folder):
         log = folder / f"{run['run']}.csv"
         assert Run(request_for(run, log)).carry_out() == 0
-        traces = (np.genfromtxt(path, delimiter=",", names=True) for path in (log, PHYSICS / f"traces/{run['run']}.csv"))
+        traces = (
+            np.genfromtxt(path, delimiter=",", names=True) for path in (log, PHYSICS / f"traces/{run['run']}.csv")
+        )
         return cls(*traces, rows_of(PHYSICS / run["script"]))
 
     @property
@@ -66,7 +68,10 @@ class Comparison:
         """From the brake's application to rest. None if the run has no such stop."""
         if not self.brake_times() or self.theirs["speed_mps"][-1] > 0:
             return None
-        ours, theirs = (trace["distance_m"][-1] - trace["distance_m"][self.brake_times()[0][0]] for trace in (self.ours, self.theirs))
+        ours, theirs = (
+            trace["distance_m"][-1] - trace["distance_m"][self.brake_times()[0][0]]
+            for trace in (self.ours, self.theirs)
+        )
         return ours / theirs - 1
 
     def settled_error_psi(self):

@@ -20,12 +20,16 @@ from runactivity.viewer.viewer import Viewer
 def shared_display(width, height, graphics):
     """Panda3D does not reliably survive closing a context and opening another, which the game never does."""
     fence_heap()
-    return Display(Settings(window_width=width, window_height=height, graphics=graphics), offscreen=True, in_motion=False)
+    return Display(
+        Settings(window_width=width, window_height=height, graphics=graphics), offscreen=True, in_motion=False
+    )
 
 
 @contextmanager
 def viewing(request, **settings):
-    chosen = Settings(**({"graphics": "low", "driving_display": False, "window_width": 640, "window_height": 360} | settings))
+    chosen = Settings(
+        **({"graphics": "low", "driving_display": False, "window_width": 640, "window_height": 360} | settings)
+    )
     display = shared_display(chosen.window_width, chosen.window_height, chosen.graphics)
     session = load_session(request, chosen, None, Problems(), lambda *stage: None)
     outputs = list(display.engine.windows)

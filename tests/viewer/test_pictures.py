@@ -85,7 +85,9 @@ def test_bogies_ride_on_the_rails_through_a_curve():
         photographer.draw()
         model = photographer.viewer.trains.shown[train.spec]
         assert train.way.pieces["bend"][train.state.bodies["piece"]].all()
-        for vehicle, (length_m, at_m) in enumerate(zip(train.spec.bodies["length_m"], train.state.bodies["position_m"], strict=True)):
+        for vehicle, (length_m, at_m) in enumerate(
+            zip(train.spec.bodies["length_m"], train.state.bodies["position_m"], strict=True)
+        ):
             frame, pivots_m = model.frame_of(vehicle), np.array([-0.5, 0.5]) * (length_m - 7.2)
             rails = train.way.points_at(at_m + model.facings[vehicle] * pivots_m)[0] + (0, RAIL_TOP_M, 0)
             assert frame[3] + 0.05 * frame[1] + np.outer(pivots_m, frame[2]) == pytest.approx(rails, abs=0.01, rel=0)
@@ -112,7 +114,11 @@ def test_no_sky_shows_between_tiles_and_scenery_streams_in_and_out(reda_hel):
     activity = next(reda_hel.glob("ACTIVITIES/m61_R-93526*.act"))
     with viewing(RunRequest(activity, headless=True), shadows=False) as photographer:
         counts = []
-        for corner in ((-5393, 15062, 1024, 900, 1024), (-5383, 15066, -1024, 900, 1024), (-5393, 15062, 1024, 900, 1024)):
+        for corner in (
+            (-5393, 15062, 1024, 900, 1024),
+            (-5383, 15066, -1024, 900, 1024),
+            (-5393, 15062, 1024, 900, 1024),
+        ):
             photographer.stand(world_positions(np.array(corner, float)), (0.3, -1, 0.2))
             picture = pixels(photographer)
             counts.append(photographer.viewer.tiles.object_count)
@@ -124,8 +130,19 @@ def test_no_sky_shows_between_tiles_and_scenery_streams_in_and_out(reda_hel):
 def test_real_trains_appear_as_themselves(content, reda_hel, tmp_path):
     (tmp_path / "p42.con").write_text("Train ( TrainCfg ( p Engine ( EngineData ( P42_Amtk_4 NALW_P42 ) ) ) )")
     for file in (content / "TRAINS/CONSISTS/Velaro Single.con", tmp_path / "p42.con"):
-        options = "--path", reda_hel / "PATHS/Hel - Reda.pat", "--consist", file, "--camera", "front", "--size", "320x180"
+        options = (
+            "--path",
+            reda_hel / "PATHS/Hel - Reda.pat",
+            "--consist",
+            file,
+            "--camera",
+            "front",
+            "--size",
+            "320x180",
+        )
         report = report_of(tmp_path, *options, "--headless", "--duration", "1", "--screenshot", tmp_path / "a.png")
-        assert not [problem for problem in report["problems"] if "TRAINS" in problem["file"] or problem["file"] == str(file)]
+        assert not [
+            problem for problem in report["problems"] if "TRAINS" in problem["file"] or problem["file"] == str(file)
+        ]
         assert Image.open(tmp_path / "a.png").size == (320, 180)
         assert report["scenery"]["objects"] > 500

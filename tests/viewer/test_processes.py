@@ -11,13 +11,19 @@ SMALL = "--size", "160x120", "--set", "view_distance_m=300"
 
 def test_a_drawn_run_ends_in_the_same_state_as_a_headless_one_with_or_without_an_updater_thread(tmp_path):
     activity = write_activity(tmp_path, plain_line(1000, start_m=100))
-    modes = [("--headless",), ("--offscreen", "--set", "updater_thread=on"), ("--offscreen", "--set", "updater_thread=off")]
+    modes = [
+        ("--headless",),
+        ("--offscreen", "--set", "updater_thread=on"),
+        ("--offscreen", "--set", "updater_thread=off"),
+    ]
     reports = [report_of(tmp_path, activity, "--autopilot", "--duration", "3", *SMALL, *mode) for mode in modes]
     assert len({report["state_hash"] for report in reports}) == 1
     assert reports[1]["timing"]["frames"] > 0 < reports[1]["timing"]["draw_calls"]["max"]
 
 
-@pytest.mark.parametrize("victim", ["runactivity.viewer.scenery.tile_builder.TileBuilder.build", "runactivity.session.Session.advance"])
+@pytest.mark.parametrize(
+    "victim", ["runactivity.viewer.scenery.tile_builder.TileBuilder.build", "runactivity.session.Session.advance"]
+)
 @pytest.mark.parametrize("error", ["UnusableFile('some.w', 'is beyond repair')", "ZeroDivisionError('some.w')"])
 def test_an_error_on_another_thread_ends_the_run_with_one_sentence(tmp_path, victim, error):
     program = (

@@ -15,7 +15,10 @@ def mix(tmp_path, script, seconds):
     (tmp_path / "alsoft.conf").write_text(options)
     activity = write_activity(tmp_path, plain_line(1000, start_m=100), ["electric"])
     arguments = "--offscreen", "--size", "160x120", "--script", tmp_path / "script.csv", "--duration", seconds
-    assert highball("run", activity, *arguments, ALSOFT_CONF=f"{tmp_path}/alsoft.conf", ALSOFT_DRIVERS="wave").returncode == 0
+    assert (
+        highball("run", activity, *arguments, ALSOFT_CONF=f"{tmp_path}/alsoft.conf", ALSOFT_DRIVERS="wave").returncode
+        == 0
+    )
     return np.frombuffer((tmp_path / "mix.wav").read_bytes()[100:], np.int16) / 32768
 
 

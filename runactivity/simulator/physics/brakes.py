@@ -40,7 +40,9 @@ def work_valves(train: Record, train_spec: Record, rules: Record, specs: Records
         elif spec.brake_kind != THROUGH_PIPE:
             _sense_quick_action(body, train_spec.breathing_rate)
             _choose_valve_position(spec, body, emergency_below_pa)
-            wire_pa = train.wire * spec.full_pa * (spec.brake_kind == ELECTRO_PNEUMATIC and train_spec.electro_pneumatic)
+            wire_pa = (
+                train.wire * spec.full_pa * (spec.brake_kind == ELECTRO_PNEUMATIC and train_spec.electro_pneumatic)
+            )
             if body.valve == RELEASING:
                 _release(spec, body, wire_pa, spec.graduated or rules.graduated_release)
             elif body.valve != LAPPED:
@@ -70,7 +72,11 @@ def _choose_valve_position(spec: Record, body: Record, emergency_below_pa: float
     elif (
         surplus_pa > SENSITIVITY_PA
         or (body.valve == EMERGENCY and surplus_pa > 0.0)
-        or (spec.emergency_per_auxiliary > 0.0 and body.pipe_pa > 0.97 * body.emergency_pa > 68.0 * PSI and surplus_pa > 0.0)
+        or (
+            spec.emergency_per_auxiliary > 0.0
+            and body.pipe_pa > 0.97 * body.emergency_pa > 68.0 * PSI
+            and surplus_pa > 0.0
+        )
     ):
         body.valve = RELEASING
     elif surplus_pa < -SENSITIVITY_PA and body.valve != EMERGENCY:

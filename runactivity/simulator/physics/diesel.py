@@ -10,7 +10,9 @@ CRANKING_SHARE = 0.15  # Of idle speed, gained each second.
 
 
 @subkernel
-def run_diesel(spec: Record, engine: Record, tables: Floats, switched_on: bool, throttle: float, speed_mps: float) -> None:
+def run_diesel(
+    spec: Record, engine: Record, tables: Floats, switched_on: bool, throttle: float, speed_mps: float
+) -> None:
     if not switched_on or engine.fuel <= 0.0:
         engine.running = STOPPED
     elif engine.running == STOPPED:
@@ -47,7 +49,8 @@ def choose_gear(spec: Record, engine: Record, lever: float, automatic: bool, thr
     ):
         engine.gear += 1
     elif engine.gear > 1 and speed_mps < min(
-        spec.gear_down * spec.gear_speeds_mps[engine.gear - 1], 0.9 * spec.gear_up * spec.gear_speeds_mps[engine.gear - 2]
+        spec.gear_down * spec.gear_speeds_mps[engine.gear - 1],
+        0.9 * spec.gear_up * spec.gear_speeds_mps[engine.gear - 2],
     ):
         engine.gear -= 1
 

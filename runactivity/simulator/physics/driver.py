@@ -28,7 +28,14 @@ def follow_limits(train: Record, limits: Records, front_m: float) -> None:
 
 @subkernel
 def drive(
-    train: Record, spec: Record, specs: Records, bodies: Records, engine_specs: Records, engines: Records, limits: Records, front_m: float
+    train: Record,
+    spec: Record,
+    specs: Records,
+    bodies: Records,
+    engine_specs: Records,
+    engines: Records,
+    limits: Records,
+    front_m: float,
 ) -> None:
     speed = train.speed_mps * train.direction
     if train.stop_m - front_m < STOP_WINDOW_M * (speed < 0.3) or speed < -0.5:
@@ -49,7 +56,9 @@ def drive(
 
 
 @subkernel
-def _spare_the_air(train: Record, spec: Record, bodies: Records, share: float, force_n: float, speed: float) -> tuple[float, float]:
+def _spare_the_air(
+    train: Record, spec: Record, bodies: Records, share: float, force_n: float, speed: float
+) -> tuple[float, float]:
     """A triple valve can only hold or let go altogether, and each release spends air that is slow to come back.
 
     Downhill the driver therefore pulls against the brake if the engines can, or else holds it until there is

@@ -88,7 +88,9 @@ def _set_force(spec: Record, engine: Engine, tables: TablePacker, problems: Prob
 def _set_dynamic_brake(spec: Record, engine: Engine, tables: TablePacker, problems: Problems) -> None:
     brake, family = engine.dynamic_brake, _family(engine.dynamic_curves, problems)
     if brake.max_force_n and not family:
-        speeds = np.maximum.accumulate([0, brake.min_speed_mps, brake.full_from_mps, brake.full_to_mps, brake.fade_out_mps])
+        speeds = np.maximum.accumulate(
+            [0, brake.min_speed_mps, brake.full_from_mps, brake.full_to_mps, brake.fade_out_mps]
+        )
         speeds = np.append(speeds + 1e-3 * np.arange(5), [speeds[-1] + 0.5, speeds[-1] + 1])
         forces = brake.max_force_n * np.array([0, 0, 1, 1, brake.faded_share, 0, 0])
         family = {1.0: list(zip(speeds.tolist(), forces.tolist(), strict=True))}

@@ -8,7 +8,15 @@ from runactivity.simulator.track.way import piece_at
 
 TUNNEL_DRAG_FACTOR = 2.5  # Air drag in a single-track bore, against the open air.
 # Open Rails' cant where a route gives none: (largest radius, cant) in metres.
-CANTS = ((280.0, 0.064), (500.0, 0.089), (600.0, 0.102), (800.0, 0.089), (1000.0, 0.064), (1200.0, 0.051), (1600.0, 0.038))
+CANTS = (
+    (280.0, 0.064),
+    (500.0, 0.089),
+    (600.0, 0.102),
+    (800.0, 0.089),
+    (1000.0, 0.064),
+    (1200.0, 0.051),
+    (1600.0, 0.038),
+)
 LEAST_CANT_M = 0.025
 
 

@@ -70,7 +70,9 @@ def fire_boiler(controls: Record, spec: Record, engine: Record, automatic: bool)
         blast = 0.08 + 0.35 * controls.blower + 1.1 * engine.steam_used_kg_s / spec.max_steam_kg_s
         draught = blast * (0.2 + 0.8 * controls.damper) * (1.0 - 0.25 * controls.fire_door)
         firing_kg_s = controls.firing_rate * spec.max_firing_kg_s
-    fired_kg = min(clamp(firing_kg_s, 0.0, spec.max_firing_kg_s) * TICK_S + controls.shovel * spec.shovel_kg, engine.fuel)
+    fired_kg = min(
+        clamp(firing_kg_s, 0.0, spec.max_firing_kg_s) * TICK_S + controls.shovel * spec.shovel_kg, engine.fuel
+    )
     engine.fuel -= fired_kg
 
     # A thin fire has little to burn, and a thick one chokes. Low water melts the plugs and puts it out.

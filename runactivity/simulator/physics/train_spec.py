@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -90,9 +91,11 @@ def train_spec(vehicles: Sequence[Vehicle], problems: Problems, lead: int | None
 
 def _couple(bodies: Records, vehicles: Sequence[Vehicle]) -> None:
     ends = [(vehicle.type, vehicle.flipped) for vehicle in vehicles]
-    neighbours = list(zip(ends, ends[1:], strict=False))
+    neighbours = list(pairwise(ends))
     joints = {
-        (ahead, behind): join(coupling_at(ahead[0].file.wagon, not ahead[1]), coupling_at(behind[0].file.wagon, behind[1]))
+        (ahead, behind): join(
+            coupling_at(ahead[0].file.wagon, not ahead[1]), coupling_at(behind[0].file.wagon, behind[1])
+        )
         for ahead, behind in set(neighbours)
     }
     gap_m, free_m, stiffness, breaking_n = np.array([joints[pair] for pair in neighbours]).reshape(-1, 4).T
@@ -130,7 +133,9 @@ def _set_brake_valve(spec: Record, cab: Engine, bodies: Records, length_m: float
     spec.full_service_pa = spec.system_pa if spec.vacuum else min(valve.full_service_pa, spec.system_pa)
     spec.release_rate, spec.application_rate = valve.release_rate * unit, valve.application_rate * unit
     spec.emergency_rate = valve.emergency_rate * unit
-    spec.head_start_pa = min(valve.first_reduction_pa, 6 * PSI, spec.application_rate * length_m / WAVE_MPS) * (not spec.vacuum)
+    spec.head_start_pa = min(valve.first_reduction_pa, 6 * PSI, spec.application_rate * length_m / WAVE_MPS) * (
+        not spec.vacuum
+    )
     spec.charging_rate = cab.pipe_charging_rate or (4.0 if spec.vacuum else 21.0) * PSI
     spec.leak_rate = cab.pipe_leak_rate
     spec.service_s = cab.service_time_s or 1.009

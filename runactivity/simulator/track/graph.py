@@ -1,6 +1,7 @@
 """The track as a graph: vector nodes that have length, joined by junctions and closed by ends."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -70,7 +71,7 @@ class TrackGraph:
     def switch_settings(self, steps: Sequence[Step]) -> dict[int, int]:
         """How each junction must lie for these steps. One that is passed twice is set for the first time."""
         settings: dict[int, int] = {}
-        for before, after in zip(steps, steps[1:], strict=False):
+        for before, after in pairwise(steps):
             junction, pin = self._arrivals[before]
             settings.setdefault(junction, (pin or self._arrivals[after.reversed()][1]) - 1)
         return settings
@@ -114,7 +115,11 @@ class TrackGraph:
                 if is_track[step.node] and pins[step.node][not step.forward] != junction:
                     step = step.reversed()
                 arrival = step.reversed()
-                if is_track[step.node] and pins[step.node][arrival.forward] == junction and arrival not in self._arrivals:
+                if (
+                    is_track[step.node]
+                    and pins[step.node][arrival.forward] == junction
+                    and arrival not in self._arrivals
+                ):
                     exits[pin] = step
                     self._arrivals[arrival] = junction, pin
                 else:

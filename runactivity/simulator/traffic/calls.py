@@ -42,7 +42,9 @@ def plan_calls(
     problems: Problems,
 ) -> list[Call]:
     files = [vehicle.type.file for vehicle in spec.vehicles]
-    carriages = sum(file.wagon.type.lower() == "carriage" or file.wagon.passenger_capacity is not None for file in files)
+    carriages = sum(
+        file.wagon.type.lower() == "carriage" or file.wagon.passenger_capacity is not None for file in files
+    )
     calls: list[Call] = []
     for stop in booked:
         platform = lineside.platforms.get(stop.platform_item)

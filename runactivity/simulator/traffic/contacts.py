@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -52,7 +53,9 @@ def closing_speed(train: Train, neighbour: Neighbour) -> float:
 def couple(train: Train, neighbour: Neighbour, problems: Problems) -> None:
     """The other train's vehicles join this one, each at the speed that it had, so momentum is kept."""
     other, sense = neighbour.train, neighbour.sense
-    theirs = [Vehicle(vehicle.type, vehicle.flipped != (sense < 0), vehicle.stands_in_for) for vehicle in other.spec.vehicles]
+    theirs = [
+        Vehicle(vehicle.type, vehicle.flipped != (sense < 0), vehicle.stands_in_for) for vehicle in other.spec.vehicles
+    ]
     bodies = other.state.bodies[::sense].copy()
     bodies["speed_mps"] *= sense
     bodies["position_m"] *= sense
@@ -68,7 +71,9 @@ def couple(train: Train, neighbour: Neighbour, problems: Problems) -> None:
     bodies["position_m"] -= neighbour.side * joint_m
     joined = np.concatenate([ahead_bodies, behind_bodies], dtype=BODY)
     joined["front_hose_open"] = joined["rear_hose_open"] = False
-    train.become(spec, TrainState(train.state.whole, joined, np.concatenate([ahead_engines, behind_engines], dtype=ENGINE)))
+    train.become(
+        spec, TrainState(train.state.whole, joined, np.concatenate([ahead_engines, behind_engines], dtype=ENGINE))
+    )
     train.now.speed_mps = (joined["speed_mps"] * spec.bodies["mass_kg"]).sum() / spec.bodies["mass_kg"].sum()
 
 
@@ -78,7 +83,7 @@ def part(train: Train, problems: Problems) -> list[Train]:
     cuts = [0, *(np.flatnonzero(state.bodies["parted"]) + 1).tolist(), len(state.bodies)]
     state.whole["parted"] = state.bodies["parted"] = False
     pieces = []
-    for first, end in zip(cuts, cuts[1:], strict=False):
+    for first, end in pairwise(cuts):
         bodies = state.bodies[first:end].copy()
         bodies["front_hose_open"][0] |= first > 0
         bodies["rear_hose_open"][-1] |= end < len(state.bodies)
@@ -90,7 +95,9 @@ def part(train: Train, problems: Problems) -> list[Train]:
         else:
             piece.whole["autopilot"] = piece.whole["controls"]["throttle"] = piece.whole["distance_m"] = 0
             name = f"{train.name} (from vehicle {first + 1})"
-            pieces.append(Train(name, "static", train.rules, train_spec(spec.vehicles[first:end], problems), piece, train.way))
+            pieces.append(
+                Train(name, "static", train.rules, train_spec(spec.vehicles[first:end], problems), piece, train.way)
+            )
     return pieces
 
 

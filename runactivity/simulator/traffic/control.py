@@ -16,7 +16,14 @@ STALLED_AFTER_S = 600
 
 
 class TrafficControl:
-    def __init__(self, railway: Railway, trains: list[Train], absorbed: list[Train], recording: Recording, accidents_end_run: bool) -> None:
+    def __init__(
+        self,
+        railway: Railway,
+        trains: list[Train],
+        absorbed: list[Train],
+        recording: Recording,
+        accidents_end_run: bool,
+    ) -> None:
         self._railway, self._trains, self._absorbed, self._recording = railway, trains, absorbed, recording
         self._accidents_end_run = accidents_end_run
         self.contact_is_near = False  # Then the trains must be moved one tick at a time.
@@ -48,7 +55,9 @@ class TrafficControl:
                         if train.now.autopilot and train.now.speed_mps == 0 and neighbour.gap_m < 2 * STOP_SHORT_M:
                             self._recording.end("waiting", f"{neighbour.train.name} stands on the path.")
             if train.kind == "static":
-                train.now.asleep = not train.state.bodies["speed_mps"].any() and train.now.brake_n > abs(train.now.gravity_n)
+                train.now.asleep = not train.state.bodies["speed_mps"].any() and train.now.brake_n > abs(
+                    train.now.gravity_n
+                )
         journey.train.now.stop_m = may_go_to_m
         self._note_stalling(journey, may_go_to_m)
 
@@ -72,7 +81,9 @@ class TrafficControl:
         if now.buffer_impact_mps > CRASH_MPS:
             self._crash(f"{train.name} hit the buffer stop at {now.buffer_impact_mps / KPH:.0f} km/h.")
         if now.overturning_mps > 0:
-            self._accident(f"{train.name} took a curve at {now.overturning_mps / KPH:.0f} km/h, fast enough to overturn.")
+            self._accident(
+                f"{train.name} took a curve at {now.overturning_mps / KPH:.0f} km/h, fast enough to overturn."
+            )
         now.buffer_impact_mps = now.overturning_mps = 0.0
 
     def _crash(self, reason: str) -> None:
@@ -95,7 +106,9 @@ class TrafficControl:
 
     def _note_stalling(self, journey: Journey, may_go_to_m: float) -> None:
         now, progress = journey.train.now, journey.progress
-        stuck = now.autopilot and now.speed_mps * now.direction < 0.05 and may_go_to_m > journey.front_m + STOP_SHORT_M / 2
+        stuck = (
+            now.autopilot and now.speed_mps * now.direction < 0.05 and may_go_to_m > journey.front_m + STOP_SHORT_M / 2
+        )
         progress.stalled_s = progress.stalled_s + 1 if stuck else 0
         if progress.stalled_s > STALLED_AFTER_S:
             self._recording.end("waiting", "The autopilot cannot get the train to move.")

@@ -11,6 +11,7 @@ from runactivity.simulator.train import Train
 STANDING_MPS = 0.2
 MISSED_BEYOND_M = 200.0
 NEAR_M = 6.0
+SAME_LIMIT_MPS = 0.2  # A route's top speed is often a rounded copy of a post's.
 
 
 @dataclass
@@ -57,10 +58,11 @@ class Journey:
     @property
     def next_limit(self) -> tuple[float, float] | None:
         """How far ahead the speed limit next changes, and to what."""
-        limits, row = self.stage.limits, self.train.now.limit_row + 1
-        if row >= len(limits) or limits[row].from_m > self.stage.end_m:
-            return None
-        return limits[row].from_m - self.front_m, limits[row].speed_mps
+        now = self.train.now
+        for from_m, speed_mps in self.stage.limits[now.limit_row + 1 :].tolist():
+            if from_m < self.stage.end_m and abs(speed_mps - now.limit_mps) > SAME_LIMIT_MPS:
+                return from_m - self.front_m, speed_mps
+        return None
 
     def begin_stage(self, switches: Ints) -> None:
         train, stage = self.train, self.stage

@@ -31,13 +31,22 @@ class Hud:
         self._overlay = overlay
         self._units = Units(simulator.route_file.metric if settings.units == "route" else settings.units == "metric")
         self._briefing_text = briefing(simulator.scenario.header, simulator.player.spec.vehicles)
-        names = {action: key.replace("control-", "ctrl+").replace("alt-", "alt+").replace("shift-", "shift+").title() for action, key in keys.items()}
-        self._help_text = "\n".join(row[0] for row in _HELP), "\n".join("   ".join(names[action] for action in row[1:]) for row in _HELP)
+        names = {
+            action: key.replace("control-", "ctrl+").replace("alt-", "alt+").replace("shift-", "shift+").title()
+            for action, key in keys.items()
+        }
+        self._help_text = (
+            "\n".join(row[0] for row in _HELP),
+            "\n".join("   ".join(names[action] for action in row[1:]) for row in _HELP),
+        )
         self._paused_text = f"Paused\n{names['pause_menu']} resumes. {names['quit']} ends the run."
         self._quit_key = names["quit"]
         self._driving, self._help = Panel(overlay, (0, 0), 14, (GREY, WHITE)), Panel(overlay, (1, 1), 14, (GREY, WHITE))
         self._briefing = Panel(overlay, (1, 0), 14, wrap=400)
-        self._message, self._banner = Panel(overlay, (0.5, 0.94), 18, (AMBER,)), Panel(overlay, (0.5, 0.3), 22, wrap=700)
+        self._message, self._banner = (
+            Panel(overlay, (0.5, 0.94), 18, (AMBER,)),
+            Panel(overlay, (0.5, 0.3), 22, wrap=700),
+        )
         self.shows_driving, self.shows_help, self._greeting = settings.driving_display, greets, greets
         self._since_s = REFRESH_S
 
@@ -46,17 +55,23 @@ class Hud:
 
     def update(self, snapshot: Snapshot, elapsed_s: float, paused: bool, speed: int) -> None:
         self._since_s += elapsed_s
-        if 0 < elapsed_s and self._since_s < REFRESH_S:
+        if elapsed_s > 0 and self._since_s < REFRESH_S:
             return
         self._since_s = 0.0
         self._overlay.fit()
         if self._greeting and abs(snapshot.player.state.whole[0].speed_mps) > 2:
             self.toggle_help()
-        rows = driving_rows(snapshot, self._units) + [("Time runs", f"{speed} times as fast")] * (speed > 1) if self.shows_driving else []
+        rows = (
+            driving_rows(snapshot, self._units) + [("Time runs", f"{speed} times as fast")] * (speed > 1)
+            if self.shows_driving
+            else []
+        )
         self._driving.show(*("\n".join(column) for column in zip(*rows, strict=True)), steady=True)
         self._briefing.show(self._briefing_text * self.shows_help)
         self._help.show(*(self._help_text * self.shows_help))
         notice = snapshot.notice
         self._message.show(notice.text if notice and snapshot.tick - notice.tick < NOTICE_TICKS else warning(snapshot))
-        ending = f"{snapshot.reason}\n{self._quit_key} ends the run." if snapshot.outcome in ("completed", "failed") else ""
+        ending = (
+            f"{snapshot.reason}\n{self._quit_key} ends the run." if snapshot.outcome in ("completed", "failed") else ""
+        )
         self._banner.show(self._paused_text if paused else ending)

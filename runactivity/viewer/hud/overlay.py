@@ -71,7 +71,12 @@ class Panel:
     """Columns of text on a dark backing. `anchor` is (0, 0) for the top left and (1, 1) for the bottom right."""
 
     def __init__(
-        self, overlay: Overlay, anchor: tuple[float, float], size: float, colours: tuple[tuple[float, ...], ...] = (WHITE,), wrap: float = 0.0
+        self,
+        overlay: Overlay,
+        anchor: tuple[float, float],
+        size: float,
+        colours: tuple[tuple[float, ...], ...] = (WHITE,),
+        wrap: float = 0.0,
     ) -> None:
         self._overlay, self._anchor, self._size = overlay, anchor, size
         self.node = overlay.root.attach_new_node("panel")
@@ -105,5 +110,9 @@ class Panel:
         width = self._widest = max(width, self._widest * steady)
         self._backing.set_scale(width, height, 1)
         across, down = self._anchor
-        self.node.set_pos(PADDING + across * (self._overlay.width - width - 2 * PADDING), -PADDING - down * (HEIGHT - height - 2 * PADDING), 0)
+        self.node.set_pos(
+            PADDING + across * (self._overlay.width - width - 2 * PADDING),
+            -PADDING - down * (HEIGHT - height - 2 * PADDING),
+            0,
+        )
         self.node.show()

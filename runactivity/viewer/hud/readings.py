@@ -10,10 +10,20 @@ from runactivity.simulator.physics.steam import FULL_WATER, LOW_WATER, WATER_KG_
 from runactivity.simulator.snapshot import Snapshot
 
 Row = tuple[str, str]
-_NOTCH_LABELS = {"release": "Release", "fullquickrelease": "Quick release", "overcharge": "Overcharge", "emergency": "Emergency"}
+_NOTCH_LABELS = {
+    "release": "Release",
+    "fullquickrelease": "Quick release",
+    "overcharge": "Overcharge",
+    "emergency": "Emergency",
+}
 _NOTCH_LABELS |= {"fullservice": "Full service", "suppression": "Suppression", "running": "Running", "apply": "Apply"}
 _NOTCH_LABELS |= dict.fromkeys(("hold", "holdlapped", "selflap", "ephold"), "Lap") | {"neutralhandleoff": "Isolated"}
-_SWITCHES = {"emergency": "Emergency button", "bail_off": "Bail off", "handbrakes": "Handbrakes", "retainers": "Retainers"}
+_SWITCHES = {
+    "emergency": "Emergency button",
+    "bail_off": "Bail off",
+    "handbrakes": "Handbrakes",
+    "retainers": "Retainers",
+}
 _SWITCHES |= {"sander": "Sander", "horn": "Horn", "bell": "Bell", "cylinder_cocks": "Cylinder cocks"}
 
 
@@ -53,10 +63,16 @@ def driving_rows(snapshot: Snapshot, units: Units) -> list[Row]:
         *_limit_ahead(snapshot, units),
         ("Gradient", f"{100 * gradient:+.1f} %" if abs(gradient) >= 5e-4 else "level"),
         *_next_stop(snapshot, units),
-        ("Direction", direction + (f", cut-off {abs(controls.reverser):.0%}" if 0 < abs(controls.reverser) < 1 else "")),
+        (
+            "Direction",
+            direction + (f", cut-off {abs(controls.reverser):.0%}" if 0 < abs(controls.reverser) < 1 else ""),
+        ),
         ("Throttle", f"{controls.throttle:.0%}"),
         ("Train brake", f"{now.brake_share:.0%}" if now.autopilot else _brake_handle(snapshot)),
-        ("   Pipe", f"{units.pressure(lead.pipe_pa, fixed.vacuum)}, rear {units.pressure(bodies[-1].pipe_pa, fixed.vacuum)}"),
+        (
+            "   Pipe",
+            f"{units.pressure(lead.pipe_pa, fixed.vacuum)}, rear {units.pressure(bodies[-1].pipe_pa, fixed.vacuum)}",
+        ),
         ("   Cylinder", f"{units.pressure(lead.cylinder_pa)}, rear {units.pressure(bodies[-1].cylinder_pa)}"),
         ("   Main reservoir", units.pressure(now.main_pa) + ", charging" * bool(now.compressor_on)),
         ("Engine brake", f"{controls.engine_brake:.0%}"),
@@ -116,7 +132,9 @@ def _engine_rows(snapshot: Snapshot, units: Units) -> list[Row]:
     spec, engine, controls = train.spec.engines[row], train.state.engines[row], train.state.whole[0].controls
     fuel = f"{engine.fuel / (spec.fuel_capacity or 1):.0%}"
     if spec.kind == ELECTRIC:
-        raised = ", ".join("up" if height >= 1 else "down" if height <= 0 else "moving" for height in engine.pantographs)
+        raised = ", ".join(
+            "up" if height >= 1 else "down" if height <= 0 else "moving" for height in engine.pantographs
+        )
         return [("Pantographs", raised), ("Breaker", "Closed" if engine.breaker_closed else "Open")]
     if spec.kind == DIESEL:
         gear = [("Gear", str(engine.gear or "Neutral"))] * bool(spec.gear_count)
@@ -134,6 +152,11 @@ def _engine_rows(snapshot: Snapshot, units: Units) -> list[Row]:
     by_hand = [
         ("   Fire", f"{engine.fire_kg / spec.ideal_fire_kg:.0%}, firing {controls.firing_rate:.0%}"),
         ("   Air", f"blower {controls.blower:.0%}, damper {controls.damper:.0%}, door {controls.fire_door:.0%}"),
-        ("   Injectors", ", ".join(f"{controls[f'injector_{n}_flow']:.0%} {'on' if controls[f'injector_{n}'] else 'off'}" for n in (1, 2))),
+        (
+            "   Injectors",
+            ", ".join(
+                f"{controls[f'injector_{n}_flow']:.0%} {'on' if controls[f'injector_{n}'] else 'off'}" for n in (1, 2)
+            ),
+        ),
     ]
     return rows + by_hand * bool(controls.manual_firing)

@@ -50,6 +50,8 @@ class RenderProcess:
                 self.log.frame_s.append(elapsed_s)
 
     def draw_frame(self, elapsed_s: float) -> None:
+        if self._display.is_closed:
+            return
         self._compose(elapsed_s)
         self._display.draw()
         if not self._display.is_window:

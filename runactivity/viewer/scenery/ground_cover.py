@@ -41,7 +41,9 @@ def tree_placements(forest: Forest, placement: Floats, tile: Tile, ground: Groun
     return trees
 
 
-def transfer_surface(transfer: Transfer, placement: Floats, tile: Tile, ground: Ground, texture: TextureSource) -> Surface:
+def transfer_surface(
+    transfer: Transfer, placement: Floats, tile: Tile, ground: Ground, texture: TextureSource
+) -> Surface:
     """The terrain's own triangles under it, relative to its position. The shader trims the overhang."""
     size_m = np.clip(np.abs(transfer.size_m), 0.01, MAX_TRANSFER_M)
     reach_m = np.abs(placement[::2, ::2]).T @ size_m / 2

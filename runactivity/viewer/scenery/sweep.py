@@ -39,11 +39,13 @@ def _rail_faces(left: float, right: float) -> tuple[tuple[float, ...], ...]:
     )
 
 
-TRACK = (
+TRACK: tuple[Strip, ...] = (
     Strip(BALLAST, ((-2.5, 0.2, -0.14, 0, 2.5, 0.2, 0.86, 0),), (0, 1 / 4.8), Opacity.DECAL, ALWAYS_M - 1),
     Strip(RAIL, (*_rail_faces(-0.7925, -0.7175), *_rail_faces(0.7175, 0.7925)), (1 / 6, 0), Opacity.SOLID, 1100.0),
 )
-ROADWAY = (Strip(ROAD, ((-2.55, 0.12, 0, 0, 2.55, 0.12, 1, 0),), (0, 1 / 8), Opacity.DECAL, ALWAYS_M - 1),)
+ROADWAY: tuple[Strip, ...] = (
+    Strip(ROAD, ((-2.55, 0.12, 0, 0, 2.55, 0.12, 1, 0),), (0, 1 / 8), Opacity.DECAL, ALWAYS_M - 1),
+)
 
 
 def swept(
@@ -51,11 +53,15 @@ def swept(
 ) -> Iterator[tuple[list[Surface], Floats]]:
     """For each chunk that those sections pass through, its surfaces and their placement."""
     lengths_m = sections["length_m"][rows]
-    step_m = np.minimum(np.sqrt(8 * GREATEST_SAG_M / np.maximum(np.abs(sections["curvature"][rows]), 1e-9)), LONGEST_STEP_M)
+    step_m = np.minimum(
+        np.sqrt(8 * GREATEST_SAG_M / np.maximum(np.abs(sections["curvature"][rows]), 1e-9)), LONGEST_STEP_M
+    )
     counts = np.ceil(lengths_m / step_m).astype(np.int64)
     owners, numbers = divide(counts)
     ends_m = (numbers[:, None] + np.array([0, 1])) * (lengths_m / np.maximum(counts, 1))[owners, None]
-    points, tangents = (array.reshape(-1, 2, 3) for array in points_on(sections, np.repeat(rows[owners], 2), ends_m.ravel()))
+    points, tangents = (
+        array.reshape(-1, 2, 3) for array in points_on(sections, np.repeat(rows[owners], 2), ends_m.ravel())
+    )
     points -= tile_centre(tile)
     rights = np.cross((0, 1, 0), tangents)
     along_m = ends_m + sections["offset_m"][rows[owners], None] % 240  # A whole number of every texture's repeat.
@@ -65,7 +71,10 @@ def swept(
         here = (chunks == chunk).all(axis=1)
         placement = np.eye(4, 3)
         placement[3] = (chunk[0] + 0.5) * CHUNK_M, points[here, 0, 1].mean(), (chunk[1] + 0.5) * CHUNK_M
-        yield [_strip(strip, points[here] - placement[3], rights[here], along_m[here], textures) for strip in profile], placement[None]
+        yield (
+            [_strip(strip, points[here] - placement[3], rights[here], along_m[here], textures) for strip in profile],
+            placement[None],
+        )
 
 
 def _strip(strip: Strip, points: Floats, rights: Floats, along_m: Floats, textures: TextureFinder) -> Surface:

@@ -27,7 +27,9 @@ WATER_REPEATS = 4
 _PLAIN_WATER = (0.12, 0.24, 0.3)
 
 
-def add_terrain(root: Any, ground: GroundTile, near: bool, textures: TextureFinder, lease: Lease, passes: Passes) -> None:
+def add_terrain(
+    root: Any, ground: GroundTile, near: bool, textures: TextureFinder, lease: Lease, passes: Passes
+) -> None:
     """Near terrain is cut into chunks, each with two levels of detail. Distant terrain is one piece."""
     terrain = ground.terrain
     side = len(terrain.patches)
@@ -49,7 +51,9 @@ def add_terrain(root: Any, ground: GroundTile, near: bool, textures: TextureFind
             if len(mesh.indices):
                 east_m, south_m = (np.array([column, row]) + 0.5) * chunk_side / side * TILE_M - TILE_M / 2
                 centre = np.array([east_m, terrain.heights_m[patches[0, 0], patches[0, 1]], -south_m])
-                chunk.attach_new_node(shown_between(near_m, far_m, centre, merged_node([Stamp(mesh, AT_ORIGIN, 0)], page)[0]))
+                chunk.attach_new_node(
+                    shown_between(near_m, far_m, centre, merged_node([Stamp(mesh, AT_ORIGIN, 0)], page)[0])
+                )
 
 
 def _paint(terrain: TerrainFile, index: int, textures: TextureFinder, lease: Lease) -> tuple[Layer, Layer, float]:
@@ -68,7 +72,9 @@ def water_surfaces(terrain: TerrainFile, layers: list[WaterLayer], textures: Tex
         return []
     corners = patches[:, None, ::-1] + np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
     east, south = np.moveaxis(corners / len(terrain.patches), -1, 0)
-    points = np.stack([(east - 0.5) * TILE_M, water_level(terrain.water_m, east, 1 - south), (0.5 - south) * TILE_M], axis=-1)
+    points = np.stack(
+        [(east - 0.5) * TILE_M, water_level(terrain.water_m, east, 1 - south), (0.5 - south) * TILE_M], axis=-1
+    )
     triangles = 4 * np.arange(len(patches))[:, None] + np.array([0, 1, 2, 0, 2, 3])
     layers = layers or [WaterLayer()]
     return [

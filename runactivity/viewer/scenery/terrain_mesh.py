@@ -39,10 +39,23 @@ class TerrainMesher:
         drawn = self._patches["flags"][patches[:, 0], patches[:, 1]] & NOT_DRAWN == 0
         patches, layers = patches[drawn], layers[drawn]
         side = self._patch_cells
-        vertices, indices = np.empty(len(patches) * (side + 1) ** 2, VERTEX), np.empty(len(patches) * side**2 * 6, np.uint32)
+        vertices, indices = (
+            np.empty(len(patches) * (side + 1) ** 2, VERTEX),
+            np.empty(len(patches) * side**2 * 6, np.uint32),
+        )
         uvs = self._patches["uv"][patches[:, 0], patches[:, 1]]
         vertex_count, index_count = _triangulate(
-            self._heights_m, self._errors_m, self._holes, patches * side, side, uvs, layers, self._spacing_m, tolerance_m, vertices, indices
+            self._heights_m,
+            self._errors_m,
+            self._holes,
+            patches * side,
+            side,
+            uvs,
+            layers,
+            self._spacing_m,
+            tolerance_m,
+            vertices,
+            indices,
         )
         return Surface(vertices[:vertex_count], indices[:index_count], NEUTRAL, Opacity.SOLID, ALWAYS_M)
 
@@ -116,9 +129,17 @@ def _triangulate(
                         numbers[y * (side + 1) + x] = vertex_count
                         row, column, vertex = top + y, left + x, vertices[vertex_count]
                         vertex_count += 1
-                        vertex.position[0], vertex.position[2] = (column - last / 2) * spacing_m, (last / 2 - row) * spacing_m
+                        vertex.position[0], vertex.position[2] = (
+                            (column - last / 2) * spacing_m,
+                            (last / 2 - row) * spacing_m,
+                        )
                         vertex.position[1] = heights[row, column]
-                        west, east, north, south = max(column - 1, 0), min(column + 1, last), max(row - 1, 0), min(row + 1, last)
+                        west, east, north, south = (
+                            max(column - 1, 0),
+                            min(column + 1, last),
+                            max(row - 1, 0),
+                            min(row + 1, last),
+                        )
                         to_east = (heights[row, west] - heights[row, east]) / ((east - west) * spacing_m)
                         to_north = (heights[south, column] - heights[north, column]) / ((south - north) * spacing_m)
                         scale = 127.0 / (1.0 + to_east * to_east + to_north * to_north) ** 0.5

@@ -26,7 +26,13 @@ class TileBuffer:
     """Belongs to the loader thread. A tile has the slot of its coordinates modulo 8, so the buffer
     scrolls without anything being moved, and a new tile displaces one that is far behind."""
 
-    def __init__(self, builder: TileBuilder, scene: Scene, view_distance_m: float, hand_over: Callable[[Callable[[], None]], None]) -> None:
+    def __init__(
+        self,
+        builder: TileBuilder,
+        scene: Scene,
+        view_distance_m: float,
+        hand_over: Callable[[Callable[[], None]], None],
+    ) -> None:
         self._builder, self._scene, self._hand_over = builder, scene, hand_over
         self._near_m = view_distance_m + LEAD_M
         self._slots: list[list[_Slot | None]] = [[None] * SIDE for _ in range(SIDE)]
@@ -41,7 +47,9 @@ class TileBuffer:
         reach = range(1 - SIDE // 2, SIDE // 2)
         jobs: list[tuple[float, Callable[[], None]]] = []
         for tile in product((east + step for step in reach), (north + step for step in reach)):
-            away_m = math.hypot(*(max(abs(at - index * TILE_M) - TILE_M / 2, 0) for at, index in zip(eye[::2], tile, strict=True)))
+            away_m = math.hypot(
+                *(max(abs(at - index * TILE_M) - TILE_M / 2, 0) for at, index in zip(eye[::2], tile, strict=True))
+            )
             slot = self._slots[tile[0] % SIDE][tile[1] % SIDE]
             was_near = slot.near if slot and slot.tile == tile else None
             near = away_m < self._near_m + LEAD_M * bool(was_near)

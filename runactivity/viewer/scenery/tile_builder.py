@@ -50,13 +50,27 @@ class _Network:
 
 class TileBuilder:
     def __init__(
-        self, simulator: Simulator, ground: Ground, environment: EnvironmentFile, resolver: TextureResolver, pages: TexturePages, passes: Passes
+        self,
+        simulator: Simulator,
+        ground: Ground,
+        environment: EnvironmentFile,
+        resolver: TextureResolver,
+        pages: TexturePages,
+        passes: Passes,
     ) -> None:
-        self._simulator, self._ground, self._environment, self._pages, self._passes = simulator, ground, environment, pages, passes
+        self._simulator, self._ground, self._environment, self._pages, self._passes = (
+            simulator,
+            ground,
+            environment,
+            pages,
+            passes,
+        )
         self._route, self._problems = simulator.scenario.route, simulator.problems
 
         def finder(*folders: Path | None) -> TextureFinder:
-            return TextureFinder(resolver, (*filter(None, folders), common_install() / "GLOBAL/TEXTURES"), self._problems)
+            return TextureFinder(
+                resolver, (*filter(None, folders), common_install() / "GLOBAL/TEXTURES"), self._problems
+            )
 
         self._textures = finder(*self._route.texture_folders())
         self._terrain_textures = finder(locate(self._route.folder, "TERRTEX"))
@@ -101,7 +115,10 @@ class TileBuilder:
                 drawn += objects["uid"][members].tolist()
             else:
                 instead = "sweeping its track" if objects["kind"][members[0]] == KINDS.index("TrackObj") else "left out"
-                self._problems.warn(world.where(members[0]), f"the shape {world.file_names[members[0]]} is missing or unusable; {instead}")
+                self._problems.warn(
+                    world.where(members[0]),
+                    f"the shape {world.file_names[members[0]]} is missing or unusable; {instead}",
+                )
         return drawn
 
     def _load_shape(self, name: str, is_global: bool) -> list[Surface] | None:
@@ -119,7 +136,10 @@ class TileBuilder:
                 tree = tree_surface(forest, self._textures.find(forest.texture, ALL_SEASONS_FLAGS, file))
                 batches.add([tree], tree_placements(forest, placements[forest.row], tile, self._ground))
         for transfer in world.transfers:
-            texture, placement = self._textures.find(world.file_names[transfer.row], SNOW_FLAG, file), placements[transfer.row]
+            texture, placement = (
+                self._textures.find(world.file_names[transfer.row], SNOW_FLAG, file),
+                placements[transfer.row],
+            )
             upright = np.vstack([np.eye(3), placement[3]])
             batches.add([transfer_surface(transfer, placement, tile, self._ground, texture)], upright[None])
 
@@ -138,7 +158,10 @@ class TileBuilder:
         if roads := load_roads(self._route, simulator.route_file, self._problems):
             networks.append((lay_sections(roads, simulator.catalogue), roads, ROADWAY))
         networks.append((graph.sections, graph.database, TRACK))
-        return [_Network(sections, _owners(sections, database.sections["owner"]), profile) for sections, database, profile in networks]
+        return [
+            _Network(sections, _owners(sections, database.sections["owner"]), profile)
+            for sections, database, profile in networks
+        ]
 
 
 def _owners(sections: Records, stated: Ints) -> Ints:

@@ -14,7 +14,9 @@ BOGIE_HALF_M = 1.2
 @subkernel
 def _point_at(sections: Records, pieces: Records, guess: int, distance_m: float, point: Floats, spare: Floats) -> None:
     piece = pieces[piece_at(pieces, distance_m, guess)]
-    point_on(sections[piece.section], distance_m - piece.start_m if piece.forward else piece.end_m - distance_m, point, spare)
+    point_on(
+        sections[piece.section], distance_m - piece.start_m if piece.forward else piece.end_m - distance_m, point, spare
+    )
 
 
 @subkernel
@@ -72,7 +74,11 @@ def pose_train(
                 own[1, axis] = math.cos(turn) * part.rest[1, axis] + math.sin(turn) * part.rest[2, axis]
                 own[2, axis] = math.cos(turn) * part.rest[2, axis] - math.sin(turn) * part.rest[1, axis]
         elif part.kind != FIXED and part.kind != BOGIE:
-            share = pantographs[part.vehicle, part.pantograph] if part.kind == PANTOGRAPH else facing * at_m / part.cycle_m % 1.0
+            share = (
+                pantographs[part.vehicle, part.pantograph]
+                if part.kind == PANTOGRAPH
+                else facing * at_m / part.cycle_m % 1.0
+            )
             key = min(int(share * (KEY_SAMPLES - 1)), KEY_SAMPLES - 2)
             share, key = share * (KEY_SAMPLES - 1) - key, key + part.keys
             for row in range(4):

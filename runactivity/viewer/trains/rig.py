@@ -51,7 +51,10 @@ def rig_of(shape: Shape, vehicle: VehicleFile, stretch: float) -> Rig:
             # The axle's height is the wheel's radius, and is more often right than the file's figure.
             radius_m = placed[node, 3, 1] - 0.05
             is_driver = vehicle.engine and abs(radius_m - driver_radius_m) < 0.15
-            part.kind, part.cycle_m = WHEEL, 2 * np.pi * (driver_radius_m if is_driver else min(max(radius_m, 0.2), 1.3))
+            part.kind, part.cycle_m = (
+                WHEEL,
+                2 * np.pi * (driver_radius_m if is_driver else min(max(radius_m, 0.2), 1.3)),
+            )
         elif node in animated and name.startswith("PANTO"):
             frames = max(rows[-1, 0] for rows in (animated[node].rotations, animated[node].positions) if len(rows))
             part.kind, part.pantograph = PANTOGRAPH, "2" in name

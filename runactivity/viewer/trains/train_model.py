@@ -36,7 +36,9 @@ class TrainModel:
         self._firsts = np.cumsum([0, *(len(model.rig.parts) for model in models)])
         self._parts = np.concatenate([model.rig.parts for model in models], dtype=PART)
         self._keys = np.concatenate([model.rig.keys for model in models])
-        self._order = np.concatenate([model.rig.order + first for model, first in zip(models, self._firsts, strict=False)])
+        self._order = np.concatenate(
+            [model.rig.order + first for model, first in zip(models, self._firsts, strict=False)]
+        )
         first_key = 0
         for vehicle, (model, first) in enumerate(zip(models, self._firsts.tolist(), strict=False)):
             own = self._parts[first : self._firsts[vehicle + 1]]
@@ -48,7 +50,9 @@ class TrainModel:
         self._pantographs = np.zeros((len(models), 2))
         self._rows = np.zeros((len(self._parts), 4, 4), np.float32)
         self._buffer = p3d.Texture("poses")
-        self._buffer.setup_buffer_texture(4 * len(self._parts), p3d.Texture.T_float, p3d.Texture.F_rgba32, p3d.Geom.UH_dynamic)
+        self._buffer.setup_buffer_texture(
+            4 * len(self._parts), p3d.Texture.T_float, p3d.Texture.F_rgba32, p3d.Geom.UH_dynamic
+        )
         self.node: Any = p3d.NodePath("train")
         self.node.set_shader_input("poses", self._buffer)
         self.node.node().set_final(True)
@@ -61,8 +65,17 @@ class TrainModel:
             self._pantographs[:] = view.state.engines["pantographs"][max(view.spec.whole["lead_engine"][0], 0)]
         guesses = np.array(view.state.bodies["piece"])
         pose_train(
-            *(view.way.graph.sections, view.way.pieces, self._parts, self._order, self._keys),
-            *(positions_m, guesses, self.facings, self._pantographs, self._poses, self._scratch),
+            view.way.graph.sections,
+            view.way.pieces,
+            self._parts,
+            self._order,
+            self._keys,
+            positions_m,
+            guesses,
+            self.facings,
+            self._pantographs,
+            self._poses,
+            self._scratch,
         )
 
     def frame_of(self, vehicle: int) -> Floats:

@@ -87,7 +87,9 @@ class TrainModels:
         view = self._viewpoint(source)
         pitch, yaw, _ = map(math.radians, view.direction_deg)
         eye_m = np.array(view.eye_m) * np.array([1, 1, stretch])
-        return VehicleModel(surfaces, rig_of(shape, kind.file, stretch), eye_m, wagon.size_m[2], math.cos(yaw) < 0, pitch)
+        return VehicleModel(
+            surfaces, rig_of(shape, kind.file, stretch), eye_m, wagon.size_m[2], math.cos(yaw) < 0, pitch
+        )
 
     def _textures(self, *folders: Path) -> TextureFinder:
         return TextureFinder(self._resolver, folders, self._problems)
@@ -99,4 +101,8 @@ class TrainModels:
                 views = read_cab_view(path, self._problems).viewpoints
             except UnusableFile as error:
                 self._problems.add(error.problem)
-        return views[0] if views else Viewpoint(eye_m=(0.5, 3.0, kind.file.wagon.size_m[2] / 2 - 2), direction_deg=(4, 0, 0))
+        return (
+            views[0]
+            if views
+            else Viewpoint(eye_m=(0.5, 3.0, kind.file.wagon.size_m[2] / 2 - 2), direction_deg=(4, 0, 0))
+        )

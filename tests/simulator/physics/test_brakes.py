@@ -32,7 +32,9 @@ def test_the_cylinder_takes_the_reduction_times_the_valve_ratio(tmp_path):
         ("air_twin_pipe", "", False, 15),
     ],
 )
-def test_a_triple_valve_releases_altogether_and_a_distributor_in_steps(tmp_path, system, body, graduated_release, left_psi):
+def test_a_triple_valve_releases_altogether_and_a_distributor_in_steps(
+    tmp_path, system, body, graduated_release, left_psi
+):
     drive = Drive(tmp_path, train(system, body=body), settings={"graduated_release": graduated_release})
     assert psi(drive.set(train_brake=0.8).run(30).set(train_brake=0.1).run(40)) == pytest.approx(left_psi, abs=2)
     assert psi(drive.set(train_brake=0).run(60)) == 0
@@ -69,7 +71,11 @@ def test_full_brakes_give_their_force_at_any_speed(tmp_path):
 
 
 def test_an_ep_brake_comes_on_all_along_the_train_at_once(tmp_path):
-    drive = Drive(tmp_path, train("ep", 60, notches=NOTCHES.replace("GraduatedSelfLapLimited", "EPOnly"))).set(train_brake=0.5).run(0.2)
+    drive = (
+        Drive(tmp_path, train("ep", 60, notches=NOTCHES.replace("GraduatedSelfLapLimited", "EPOnly")))
+        .set(train_brake=0.5)
+        .run(0.2)
+    )
     assert psi(drive) == pytest.approx(0.2 * 8, rel=0.05)
     assert (psi(drive.run(10)), psi(drive, "pipe_pa")) == (pytest.approx(32), pytest.approx(90))
     assert psi(drive.set(train_brake=0.3).run(10)) == pytest.approx(16)
@@ -77,7 +83,9 @@ def test_an_ep_brake_comes_on_all_along_the_train_at_once(tmp_path):
 
 def test_a_vacuum_brake_graduates_both_ways(tmp_path):
     notches = NOTCHES.replace("GraduatedSelfLapLimited", "VacuumContinuousService")
-    drive = Drive(tmp_path, train("vacuum_single_pipe", keys="TrainBrakesControllerMaxSystemPressure ( 21 )", notches=notches))
+    drive = Drive(
+        tmp_path, train("vacuum_single_pipe", keys="TrainBrakesControllerMaxSystemPressure ( 21 )", notches=notches)
+    )
     assert drive.bodies["pipe_pa"][-1] == pytest.approx(21 * INCH_OF_MERCURY)
     forces = [drive.set(train_brake=handle).run(60).now.brake_n / 280e3 for handle in (0.7, 0.3, 0.9, 0)]
     assert forces == pytest.approx([0.75, 0.25, 1, 0], abs=0.02)
@@ -126,7 +134,19 @@ def test_an_opened_hose_stops_the_train_until_it_is_connected(tmp_path):
     ("state", "from_full_psi", "from_reduced_psi"),
     [
         *((name, 90, 90) for name in ("Release", "FullQuickRelease")),
-        *((name, 90, 64) for name in ("Running", "Hold", "HoldLapped", "SelfLap", "EPHold", "NeutralHandleOff", "EPOnly", "EPFullService")),
+        *(
+            (name, 90, 64)
+            for name in (
+                "Running",
+                "Hold",
+                "HoldLapped",
+                "SelfLap",
+                "EPHold",
+                "NeutralHandleOff",
+                "EPOnly",
+                "EPFullService",
+            )
+        ),
         ("MinimalReduction", 84, 64),
         *((name, 0, 0) for name in ("Apply", "Emergency")),
         *((name, 64, 64) for name in ("FullService", "SlowService")),
@@ -136,7 +156,9 @@ def test_an_opened_hose_stops_the_train_until_it_is_connected(tmp_path):
         *((name, 45, 45) for name in ("VacuumContinuousService", "VacuumApplyContinuousService", "ManualBraking")),
     ],
 )
-def test_each_notch_sets_the_equalising_reservoir_as_the_rule_book_says(tmp_path, state, from_full_psi, from_reduced_psi):
+def test_each_notch_sets_the_equalising_reservoir_as_the_rule_book_says(
+    tmp_path, state, from_full_psi, from_reduced_psi
+):
     drive = Drive(tmp_path, train(wagons=0, notches=NOTCHES.replace("GraduatedSelfLapLimited", state)))
     assert drive.set(train_brake=0.5).run(60).now.equalising_pa / PSI == pytest.approx(from_full_psi)
     drive.set(train_brake=0).run(200).set(train_brake=0.9).run(30)
@@ -146,13 +168,17 @@ def test_each_notch_sets_the_equalising_reservoir_as_the_rule_book_says(tmp_path
 def test_an_overbraked_wagon_skids_and_takes_longer_to_stop(tmp_path):
     stops_m = {}
     for force in ("150kN", "600kN"):
-        drive = Drive(tmp_path / force, [engine(body=f"MaxBrakeForce ( {force} ) MaxApplicationRate ( 99 )")]).rolling_at(20)
+        drive = Drive(
+            tmp_path / force, [engine(body=f"MaxBrakeForce ( {force} ) MaxApplicationRate ( 99 )")]
+        ).rolling_at(20)
         assert drive.set(train_brake=1).run(3).bodies["skidding"][0] == (force == "600kN")
         stops_m[force] = drive.stopping_distance()
     assert stops_m["600kN"] > 1.5 * stops_m["150kN"]
 
 
-DYNAMIC = "DynamicBrakesMaximumForce ( 100kN ) DynamicBrakesFadingSpeed ( 20 ) DynamicBrakesDelayTimeBeforeEngaging ( 3 )"
+DYNAMIC = (
+    "DynamicBrakesMaximumForce ( 100kN ) DynamicBrakesFadingSpeed ( 20 ) DynamicBrakesDelayTimeBeforeEngaging ( 3 )"
+)
 
 
 def test_the_dynamic_brake_waits_then_holds_back_and_fades_at_a_crawl(tmp_path):

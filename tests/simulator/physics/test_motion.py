@@ -23,7 +23,9 @@ def energy(drive):
     spec, bodies = drive.train.spec.bodies, drive.bodies
     heights_m = drive.train.way.points_at(bodies["position_m"])[0][:, 1]
     squeeze_m = (np.abs(-np.diff(bodies["position_m"]) - spec["spacing_m"][:-1]) - spec["free_m"][:-1]).clip(0)
-    return (spec["mass_kg"] * (bodies["speed_mps"] ** 2 / 2 + G * heights_m)).sum() + (spec["stiffness"][:-1] * squeeze_m**2).sum() / 2
+    return (spec["mass_kg"] * (bodies["speed_mps"] ** 2 / 2 + G * heights_m)).sum() + (
+        spec["stiffness"][:-1] * squeeze_m**2
+    ).sum() / 2
 
 
 @pytest.mark.parametrize("wagons", [0, 30])
@@ -48,7 +50,10 @@ def test_resistance_follows_davis(tmp_path):
 
 @pytest.mark.parametrize(
     ("friction", "at_rest_n", "at_20_n"),
-    [("982.7N/m/s -0.05 1.4mph 3.689N/m/s 1.759", 1380, 983 + 11.86 * 20 + 1.256 * 400), ("100 1 -1mph 0 1", 2307, 1153.4 + 49.358 * 20 + 1.1133 * 400)],
+    [
+        ("982.7N/m/s -0.05 1.4mph 3.689N/m/s 1.759", 1380, 983 + 11.86 * 20 + 1.256 * 400),
+        ("100 1 -1mph 0 1", 2307, 1153.4 + 49.358 * 20 + 1.1133 * 400),
+    ],
 )
 def test_msts_friction(tmp_path, friction, at_rest_n, at_20_n):
     drive = Drive(tmp_path, [engine(body=f"ORTSDavis_A ( 0 ) Friction ( {friction} )")])
@@ -60,7 +65,10 @@ def test_msts_friction(tmp_path, friction, at_rest_n, at_20_n):
 def test_curves_and_tunnels_hold_a_train_back_only_if_asked(tmp_path, setting):
     layout = plain_line(start_m=100, plan=[right(1000, 400)])
     layout.main.tunnels = [(50.0, 900.0)]
-    off, on = (Drive(tmp_path / str(on), [engine()], layout, {setting: on}).rolling_at(8).run(0.02).now.resistance_n for on in (False, True))
+    off, on = (
+        Drive(tmp_path / str(on), [engine()], layout, {setting: on}).rolling_at(8).run(0.02).now.resistance_n
+        for on in (False, True)
+    )
     assert off == pytest.approx(600 + 48 + 0.6 * 64)
     assert on > off + 50
 
@@ -109,21 +117,31 @@ def test_a_coupler_breaks_only_if_asked_and_then_both_halves_stop_themselves(tmp
     assert all(train.state.bodies["speed_mps"].any() != breaking for train in trains)
 
 
-@pytest.mark.parametrize(("kph", "accidents", "outcome"), [(12, "end", None), (20, "end", "failed"), (20, "warn", None)])
+@pytest.mark.parametrize(
+    ("kph", "accidents", "outcome"), [(12, "end", None), (20, "end", "failed"), (20, "warn", None)]
+)
 @pytest.mark.parametrize("obstacle", ["buffer stop", "STATIC"])
 def test_hitting_something_at_over_15_kph_ends_the_run(tmp_path, obstacle, kph, accidents, outcome):
     layout = plain_line(start_m=60)
     parked = [([wagon()], layout.main, 20)] * (obstacle == "STATIC")
-    drive = Drive(tmp_path, [FREE_ENGINE], layout, {"accidents": accidents}, parked=parked).rolling_at(-kph / 3.6).run(25)
+    drive = (
+        Drive(tmp_path, [FREE_ENGINE], layout, {"accidents": accidents}, parked=parked).rolling_at(-kph / 3.6).run(25)
+    )
     assert (drive.recording.outcome, drive.recording.collisions) == (outcome, kph > 15)
-    assert any(f"hit {'the ' * (not parked)}{obstacle}" in notice.text for notice in drive.recording.notices) == (kph > 15)
+    assert any(f"hit {'the ' * (not parked)}{obstacle}" in notice.text for notice in drive.recording.notices) == (
+        kph > 15
+    )
 
 
 @pytest.mark.parametrize(("share", "outcome"), [(0.95, None), (1.05, "failed")])
 def test_a_vehicle_overturns_when_its_weight_falls_outside_the_rail(tmp_path, share, outcome):
     tipping_mps = math.sqrt(G * 200 * (1.435 / 2 / 2.0 + 0.064 / 1.435))
     layout = plain_line(start_m=10, plan=[straight(100), right(200, 200), straight(2000)])
-    drive = Drive(tmp_path, [engine(body=f"{NO_RESISTANCE} CentreOfGravity ( 0 2 0 )")], layout).rolling_at(share * tipping_mps).run(15)
+    drive = (
+        Drive(tmp_path, [engine(body=f"{NO_RESISTANCE} CentreOfGravity ( 0 2 0 )")], layout)
+        .rolling_at(share * tipping_mps)
+        .run(15)
+    )
     assert drive.recording.outcome == outcome
 
 
@@ -132,15 +150,31 @@ own_wagons = st.builds(
     "Mass ( {}t ) Size ( 3 4 {} ) BrakeSystemType ( {} ) MaxApplicationRate ( {} ) EmergencyResCapacity ( {} )".format,
     *(st.sampled_from(choices) for choices in ([1, 20, 130], [2, 15, 30], SYSTEMS, [0.5, 60], [0.1, 30])),
 ).map(wagon)
-consists = st.lists(st.one_of(own_wagons, st.sampled_from(["coach", "hopper", "-diesel", "emu_middle", "tender"])), max_size=25)
-leaders = st.sampled_from(["diesel", "electric", "steam", "railcar", "emu_cab", engine(body="BrakeSystemType ( vacuum_single_pipe )")])
-movements = st.lists(st.tuples(st.sampled_from(CONTROL_NAMES[:5] * 5 + CONTROL_NAMES), st.sampled_from([-1, 0, 0.4, 0.9, 1]), st.sampled_from([0.1, 2, 9])), min_size=5, max_size=25)
+consists = st.lists(
+    st.one_of(own_wagons, st.sampled_from(["coach", "hopper", "-diesel", "emu_middle", "tender"])), max_size=25
+)
+leaders = st.sampled_from(
+    ["diesel", "electric", "steam", "railcar", "emu_cab", engine(body="BrakeSystemType ( vacuum_single_pipe )")]
+)
+movements = st.lists(
+    st.tuples(
+        st.sampled_from(CONTROL_NAMES[:5] * 5 + CONTROL_NAMES),
+        st.sampled_from([-1, 0, 0.4, 0.9, 1]),
+        st.sampled_from([0.1, 2, 9]),
+    ),
+    min_size=5,
+    max_size=25,
+)
 
 
 @given(leaders, consists, movements, st.sampled_from([0.0, -0.02, 0.03]), st.booleans())
-def test_no_levers_give_a_nan_a_negative_pressure_or_energy_from_nowhere(tmp_path_factory, leader, vehicles, moves, gradient, breaking):
+def test_no_levers_give_a_nan_a_negative_pressure_or_energy_from_nowhere(
+    tmp_path_factory, leader, vehicles, moves, gradient, breaking
+):
     layout = plain_line(gradient=gradient, start_m=9000)
-    drive = Drive(tmp_path_factory.mktemp("run"), [leader, *vehicles], layout, {"accidents": "warn"}, weather=int(breaking))
+    drive = Drive(
+        tmp_path_factory.mktemp("run"), [leader, *vehicles], layout, {"accidents": "warn"}, weather=int(breaking)
+    )
     allowed_j, owners = energy(drive) + 1000, drive.train.spec.engines["vehicle"]
     for control, value, seconds in moves:
         drive.set(**{control: value})

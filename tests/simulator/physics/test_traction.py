@@ -24,11 +24,14 @@ def test_electric_force_is_limited_by_grip_then_power_then_top_speed(tmp_path):
 
 def test_diesel_power_goes_with_the_throttle_and_ignores_the_top_speed(tmp_path):
     drive = Drive(tmp_path, [engine("Diesel"), *LOAD])
-    assert [force_at(drive, *case, 20) for case in ((40, 1), (40, 0.5), (80, 1))] == pytest.approx([50e3, 25e3, 25e3], rel=0.01)
+    assert [force_at(drive, *case, 20) for case in ((40, 1), (40, 0.5), (80, 1))] == pytest.approx(
+        [50e3, 25e3, 25e3], rel=0.01
+    )
 
 
 def test_a_diesel_takes_time_to_speed_up_and_burns_fuel_by_its_speed(tmp_path):
-    keys = "DieselEngineIdleRPM ( 300 ) DieselEngineMaxRPM ( 900 ) DieselEngineMaxRPMChangeRate ( 40 ) DieselUsedPerHourAtMaxPower ( 360 )"
+    keys = "DieselEngineIdleRPM ( 300 ) DieselEngineMaxRPM ( 900 ) DieselEngineMaxRPMChangeRate ( 40 )"
+    keys += " DieselUsedPerHourAtMaxPower ( 360 )"
     drive = Drive(tmp_path, [engine("Diesel", keys), *LOAD])
     assert force_at(drive, 20, 1, 5) == pytest.approx(100e3 / 3, rel=0.02)
     before_m3 = drive.run(20).engine.fuel
@@ -86,7 +89,13 @@ def test_an_automatic_gearbox_changes_up_and_idles_in_neutral(tmp_path):
 
 
 def test_an_electric_needs_its_pantograph_its_breaker_and_a_wire(tmp_path):
-    vehicles = [engine(keys="ORTSCircuitBreaker ( Manual ) ORTSCircuitBreakerClosingDelay ( 2 )", body="ORTSPantographs ( Pantograph ( Delay ( 4 ) ) )"), *LOAD]
+    vehicles = [
+        engine(
+            keys="ORTSCircuitBreaker ( Manual ) ORTSCircuitBreakerClosingDelay ( 2 )",
+            body="ORTSPantographs ( Pantograph ( Delay ( 4 ) ) )",
+        ),
+        *LOAD,
+    ]
     drive = Drive(tmp_path / "wired", vehicles)
     assert force_at(drive.set(pantograph=0), 1, 1, 5) == 0
     assert force_at(drive.set(pantograph_2=1), 1, 1, 5) == 0
@@ -100,7 +109,12 @@ def test_an_electric_needs_its_pantograph_its_breaker_and_a_wire(tmp_path):
 @pytest.mark.parametrize(("weather", "sander", "slips"), [(0, 0, False), (2, 0, True), (1, 0, True), (2, 1, False)])
 @pytest.mark.parametrize("adhesion", ["advanced", "simple"])
 def test_wheels_slip_in_rain_and_snow_unless_sanded(tmp_path, adhesion, weather, sander, slips):
-    drive = Drive(tmp_path, [engine(keys="MaxForce ( 380kN ) MaxPower ( 9000kW )"), *LOAD], settings={"adhesion": adhesion}, weather=weather)
+    drive = Drive(
+        tmp_path,
+        [engine(keys="MaxForce ( 380kN ) MaxPower ( 9000kW )"), *LOAD],
+        settings={"adhesion": adhesion},
+        weather=weather,
+    )
     force_n = force_at(drive.set(sander=sander), 0.5, 1, 3)
     assert drive.engine.slipping == slips
     assert force_n < 280e3 if slips else force_n == pytest.approx(380e3)
@@ -137,12 +151,18 @@ def test_by_hand_a_hot_fire_lifts_the_safety_valve_and_injectors_cool_and_fill(t
     before = drive.set(blower=0, damper=0).run(60).engine.copy()
     after = drive.set(injector_1=1, injector_2=1).run(120).engine
     assert after.boiler_pa < before.boiler_pa - 5 * PSI
-    assert after.boiler_water_kg - before.boiler_water_kg == pytest.approx(before.tender_water_kg - after.tender_water_kg, rel=0.05)
+    assert after.boiler_water_kg - before.boiler_water_kg == pytest.approx(
+        before.tender_water_kg - after.tender_water_kg, rel=0.05
+    )
     assert before.fuel - drive.set(firing_rate=0, shovel=1).run(1).engine.fuel > 6
 
 
 def test_an_unfed_fire_dies_and_a_dry_boiler_loses_its_fire(tmp_path):
-    drive = Drive(tmp_path, STEAM, plain_line(90_000)).rolling_at(20).set(reverser=0.3, throttle=1, manual_firing=1, firing_rate=0.9)
+    drive = (
+        Drive(tmp_path, STEAM, plain_line(90_000))
+        .rolling_at(20)
+        .set(reverser=0.3, throttle=1, manual_firing=1, firing_rate=0.9)
+    )
     drive.until(lambda: drive.engine.fire_kg == 0, step_s=1)
     assert drive.run(600).engine.boiler_pa < 0.5 * 15.5e5
 
@@ -161,7 +181,9 @@ def test_an_ignored_alerter_stops_the_train_and_an_answered_one_does_not(tmp_pat
 
 
 def test_the_overspeed_monitor_brakes_after_its_grace_time(tmp_path):
-    keys = "OverspeedMonitor ( MonitoringDeviceTriggerOnOverspeed ( 72kph ) MonitoringDeviceAppliesEmergencyBrake ( 1 ) )"
+    keys = (
+        "OverspeedMonitor ( MonitoringDeviceTriggerOnOverspeed ( 72kph ) MonitoringDeviceAppliesEmergencyBrake ( 1 ) )"
+    )
     assert not Drive(tmp_path / "under", [engine(keys=keys)]).rolling_at(19).run(20).now.overspeed.alarm
     drive = Drive(tmp_path, [engine(keys=keys)]).rolling_at(22)
     assert drive.until(lambda: drive.now.overspeed.penalty) == pytest.approx(5, abs=0.2)

@@ -14,7 +14,9 @@ from runactivity.simulator.track.graph import Place, TrackGraph
 from tests.support.reference_runs import rows_of
 
 
-@pytest.fixture(scope="module", params=[("Reda-Hel_ver1", "Reda-Hel"), ("OR_DK24TEST", "OR_DK24TEST")], ids=lambda pair: pair[1])
+@pytest.fixture(
+    scope="module", params=[("Reda-Hel_ver1", "Reda-Hel"), ("OR_DK24TEST", "OR_DK24TEST")], ids=lambda pair: pair[1]
+)
 def route(request, content, reference):
     folder, problems = RouteFolder.holding(content / "ROUTES" / request.param[0]), Problems()
     database = load_track(folder, read_route(folder.route_file(), problems), problems)
@@ -35,7 +37,9 @@ def test_counts_and_paths(route, problems):
     theirs = [json.loads(line) for line in (data / "paths.jsonl").read_text(encoding="utf-8").splitlines()]
     assert len(ours) == len(theirs)
     for path in theirs:
-        assert ours[path["file"]] == {key: path[key] for key in ("file", "status", "reversals", "nodes")} | {"length_m": near(path["length_m"])}
+        assert ours[path["file"]] == {key: path[key] for key in ("file", "status", "reversals", "nodes")} | {
+            "length_m": near(path["length_m"])
+        }
 
 
 def test_node_lengths(route):
@@ -49,13 +53,18 @@ def test_track_samples(route):
     _, graph, data = route
     for row in np.genfromtxt(data / "track_samples.csv", delimiter=",", names=True):
         position, tangent = graph.point_at(Place(int(row["node"]), row["distance_m"]))
-        assert np.linalg.norm(position - (row["tile_x"] * TILE_M + row["x"], row["y"], row["tile_z"] * TILE_M + row["z"])) < 0.05
+        assert (
+            np.linalg.norm(position - (row["tile_x"] * TILE_M + row["x"], row["y"], row["tile_z"] * TILE_M + row["z"]))
+            < 0.05
+        )
         assert np.cos(np.arctan2(tangent[0], tangent[2]) - row["heading_rad"]) > np.cos(0.002)
 
 
 def test_the_track_can_be_worked_out_with_no_tsection_at_all(route, problems):
     _, graph, _ = route
-    assert TrackGraph(graph.database, EMPTY_CATALOGUE, problems).length_m == pytest.approx(graph.length_m, abs=0.5, rel=1e-3)
+    assert TrackGraph(graph.database, EMPTY_CATALOGUE, problems).length_m == pytest.approx(
+        graph.length_m, abs=0.5, rel=1e-3
+    )
 
 
 def test_roztocze_loads_with_all_its_paths(content, problems):
