@@ -26,10 +26,8 @@ def load_session(
     scenario = _scenario(request, [*request.installs, *map(Path, settings.installs)], problems)
     tell("Reading the track", 0.25)
     simulator = Simulator(scenario, settings, problems)
-    tell("Placing the trains", 0.35)
+    tell("Placing the trains", 0.45)
     simulator.start(brakes_released=request.script is not None)
-    tell("Starting the physics", 0.45)
-    simulator.player.advance(0)  # The first call loads or compiles the kernel.
     simulator.advance(0, [SetAutopilot(True)] * request.autopilot)
     return Session(simulator, script, request.duration_s, log, attended=not (request.headless or request.offscreen))
 

@@ -31,7 +31,7 @@ class Run:
 
     def carry_out(self) -> int:
         """Returns the exit status."""
-        with self._files, helper_process(drawing=not self._request.headless):
+        with self._files, helper_process(drawing=not self._request.headless) as self._wait_for_helper:
             session = self._load() if self._request.headless else None
             with suppress(KeyboardInterrupt):
                 if session:
@@ -56,10 +56,17 @@ class Run:
         session = load_session(
             self._request, self._settings, log, self._problems, lambda *stage: setattr(self, "_stage", stage)
         )
+        if self._request.headless:
+            self._start_physics(session)
         gc.freeze()
         gc.enable()
         self._timing["load_s"] = round(time.perf_counter() - PROCESS_START_S, 3)
         return session
+
+    def _start_physics(self, session: "Session") -> None:
+        """The first call loads the kernel, or compiles it. That should not count as simulating."""
+        self._wait_for_helper()
+        session.simulator.player.advance(0)
 
     def _show(self, session: "Session | None") -> "Session | None":
         """The simulator loads on another thread while the window opens and shows how far it has come."""
@@ -81,10 +88,14 @@ class Run:
             session = loaded.result()
 
             from runactivity.reports.run_report import frame_timing
-            from runactivity.viewer.viewer import Viewer
+            from runactivity.viewer.viewer import FIRST_SCENERY_M, Viewer
 
             viewer = Viewer(session, request, display, overlay)
-            viewer.play(loading, request.screenshot, in_motion)
+            with viewer.running():
+                viewer.wait_for_scenery(FIRST_SCENERY_M, loading)
+                self._start_physics(session)
+                loading.close()
+                viewer.play(request.screenshot, in_motion)
             frames = viewer.render.log
             if request.reports and frames.first_frame_at_s:
                 self._timing |= frame_timing(

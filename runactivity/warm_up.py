@@ -3,22 +3,22 @@
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from runactivity.folders import kernel_folder
 
 
 @contextmanager
-def helper_process(drawing: bool) -> Iterator[None]:
-    """Both processes fill the same cache, so the worst that can happen is that a kernel is compiled twice."""
+def helper_process(drawing: bool) -> Iterator[Callable[[], object]]:
+    """Yields a function that waits for it. Both fill the same cache, so at worst a kernel is compiled twice."""
     if (os.cpu_count() or 1) == 1 or any(kernel_folder("runactivity.simulator.physics.step").glob("*/*.nbc")):
-        yield
+        yield lambda: None
         return
     command = [sys.executable, "-P", "-m", __name__, *["drawing"] * drawing]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
-            yield
+            yield process.wait
         finally:
             process.terminate()
 

@@ -127,8 +127,8 @@ def duties(valley: AldValley) -> dict[str, Duty]:
             branch,
             "Steam special",
             {"Aldmoor Junction 1": 0.5, "Scar Foot 1": 7.5, "Windy Nick 1": 14.0, "High Fell 1": 22.5},
-            "Four coaches through the snow. Start with the cut-off (W) in full gear and wind it back (S) as speed "
-            "rises, or the boiler will fall behind. The fireman looks after fire and water.",
+            "Five vacuum-braked coaches through the snow. Start with the cut-off (W) in full gear and wind it back "
+            "(S) as speed rises, or the boiler will fall behind. The fireman looks after fire and water.",
             23,
         ),
     }

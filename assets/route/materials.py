@@ -70,7 +70,7 @@ def _facade(name: str) -> tuple[Texture, Texture]:
     cover = windows[..., 3:] / 255
     day = wall + (windows[..., :3] - wall) * cover
     glowing = np.kron(lit, np.ones((512 // _BAYS,) * 2))[..., None] * cover * (windows[..., 2:3] > windows[..., :1] + 4)
-    return texture_of(day), texture_of(day * np.array([0.11, 0.13, 0.19]) * (1 - glowing) + rgb(0xF2CE84) * glowing)
+    return texture_of(day), texture_of(day * np.array([0.19, 0.215, 0.3]) * (1 - glowing) + rgb(0xF2CE84) * glowing)
 
 
 def _snowed_on(pixels: Pixels) -> Texture:

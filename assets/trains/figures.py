@@ -8,16 +8,19 @@ from runactivity.formats.engine import (
     Diesel,
     DynamicBrake,
     Engine,
+    ForceCurve,
+    ForceCurves,
     Gearbox,
     Monitor,
     Notch,
     Steam,
 )
-from runactivity.formats.units import KPH, PSI
+from runactivity.formats.units import INCH_OF_MERCURY, KPH, PSI
 from runactivity.formats.vehicle import VehicleFile
-from runactivity.formats.wagon import Coupling, Wagon
+from runactivity.formats.wagon import Coupling, VacuumBrake, Wagon
 
 BAR = 1e5
+_TRIPLE_VALVE = "Handbrake, Triple_valve, Auxiliary_reservoir, Emergency_brake_reservoir"
 _SCREW_COUPLING = Coupling(stiffness=(1e7, 2e7), breaking_n=(1.35e6, 1.35e6), rest_m=(0.0, 0.06))
 _UNIT_COUPLING = Coupling(stiffness=(1e7, 2e7), breaking_n=(1e6, 1e6), rest_m=(0.0, 0.0), rigid=True)
 
@@ -56,12 +59,18 @@ def _notched(count: int) -> Controller:
     return Controller(step=1 / count, notches=[Notch(value=notch / count) for notch in range(count + 1)])
 
 
-def _engine(name: str, kind: str, title: str, in_unit: bool = False, **more: Any) -> Engine:
-    def notch(value: float, state: str, smooth: bool = False) -> Notch:
-        return Notch(value=value, smooth=smooth, state=f"TrainBrakesController{state}Start")
+def _brake_notch(value: float, state: str, smooth: bool = False) -> Notch:
+    return Notch(value=value, smooth=smooth, state=f"TrainBrakesController{state}Start")
 
+
+def _engine(name: str, kind: str, title: str, in_unit: bool = False, **more: Any) -> Engine:
     service = "EPApply" if in_unit else "GraduatedSelfLapLimited"
-    steps = [notch(0.0, "Release"), notch(0.1, service, True), notch(0.9, "FullService"), notch(1.0, "Emergency")]
+    steps = [
+        _brake_notch(0.0, "Release"),
+        _brake_notch(0.1, service, True),
+        _brake_notch(0.9, "FullService"),
+        _brake_notch(1.0, "Emergency"),
+    ]
     defaults: dict[str, Any] = {"throttle": Controller(step=0.05), "wheel_radius_m": 0.44}
     return Engine(
         identifier=name,
@@ -102,6 +111,28 @@ def _rheostatic(force_n: float, top_kph: float) -> DynamicBrake:
     )
 
 
+def _tap_changer(force_n: float, power_w: float, top_kph: float) -> ForceCurves:
+    """Force and power both in proportion to the throttle, and weakening at the very top."""
+    speeds_mps = [top_kph * KPH * step / 16 for step in range(17)]
+    forces_n = [min(force_n, power_w / max(speed_mps, 1.0)) for speed_mps in speeds_mps]
+    points = [round(figure, 2) for point in zip(speeds_mps, forces_n, strict=True) for figure in point]
+    return ForceCurves(curves=[ForceCurve(setting="1", points=(*points, round(1.1 * top_kph * KPH, 2), 0.0))])
+
+
+def _vacuum_braked(wagon: Wagon, engine: Engine | None = None) -> VehicleFile:
+    # The valve's figures are written as bare numbers, which on a vacuum brake mean inches of mercury.
+    valve = BrakeValve(system_pa=21 * PSI, release_rate=3 * PSI, application_rate=4 * PSI, emergency_rate=12 * PSI)
+    cylinder = VacuumBrake(full_cylinder_pa=21 * INCH_OF_MERCURY, application_rate=2.5 * PSI, release_rate=1.5 * PSI)
+    notches = [("Release", 0.0, False), ("VacuumContinuousService", 0.1, True), ("Emergency", 1.0, False)]
+    handle = Controller(step=0.08, notches=[_brake_notch(value, state, smooth) for state, value, smooth in notches])
+    return VehicleFile(
+        wagon.model_copy(update={"brake_system": "Vacuum_single_pipe", "brake_equipment": "Handbrake"}),
+        engine
+        and engine.model_copy(update={"train_valve": valve, "train_brake": handle, "pipe_charging_rate": 8 * PSI}),
+        cylinder,
+    )
+
+
 def _safety(top_kph: float) -> dict[str, Any]:
     return {
         "max_speed_mps": top_kph * KPH,
@@ -129,6 +160,7 @@ def _unit_car(
     )
     if electric:
         power: dict[str, Any] = {"max_power_w": 520e3, "max_force_n": 46e3, "dynamic_brake": _rheostatic(30e3, 140)}
+        power |= {"brake_controllers": "Train, Dynamic, Blended"}
     else:
         diesel = Diesel(
             idle_rpm=650.0, max_rpm=1900.0, rpm_per_s=350.0, tank_m3=1.2, idle_m3_per_h=0.004, full_m3_per_h=0.095
@@ -149,6 +181,7 @@ def _locomotives() -> list[VehicleFile]:
         max_power_w=4.2e6,
         max_force_n=270e3,
         continuous_force_n=210e3,
+        force_curves=_tap_changer(270e3, 4.2e6, 160),
         breaker_delay_s=1.5,
         dynamic_brake=_rheostatic(150e3, 160),
         auto_bail_off=True,
@@ -196,7 +229,7 @@ def _locomotives() -> list[VehicleFile]:
             _wagon("electric", "Engine", 84, 18.4, 0.95, 4.2, wheel_radius_m=0.6, pantograph_delay_s=5.0), electric
         ),
         VehicleFile(_wagon("diesel", "Engine", 118, 20.2, 0.8, 4.8, wheel_radius_m=0.53), diesel),
-        VehicleFile(_wagon("steam", "Engine", 74, 12.2, 0.65, 5.5, driven_mass_kg=54_000.0), steam),
+        _vacuum_braked(_wagon("steam", "Engine", 74, 12.2, 0.65, 5.5, driven_mass_kg=54_000.0), steam),
     ]
 
 
@@ -216,12 +249,13 @@ def vehicle_files() -> dict[str, VehicleFile]:
         _unit_car("dmu_middle", 41, 21.0, False, False, "Class 170 diesel unit, middle car"),
         _unit_car("railcar", 38, 23.0, True, False, "Class 120 railcar", gearbox=gears),
         *_locomotives(),
-        VehicleFile(_wagon("tender", "Tender", 50, 8.2, 0.65, 1.0, wheel_radius_m=0.47)),
+        _vacuum_braked(_wagon("tender", "Tender", 50, 8.2, 0.65, 1.0, wheel_radius_m=0.47)),
+        _vacuum_braked(_wagon("old_coach", "Carriage", 34, 20.2, 0.85, 0.9, passenger_capacity=64.0)),
         VehicleFile(
             _wagon("coach", "Carriage", 40, 24.5, 1.05, 0.75, passenger_capacity=66.0, passenger_eye_m=(0.9, 2.45, 0.5))
         ),
         VehicleFile(_wagon("van", "Freight", 48, 16.5, 0.7, 0.9)),
-        VehicleFile(_wagon("open_wagon", "Freight", 72, 14.0, 0.62, 1.2)),
+        VehicleFile(_wagon("open_wagon", "Freight", 72, 14.0, 0.62, 1.2, brake_equipment=_TRIPLE_VALVE)),
         VehicleFile(_wagon("hopper", "Freight", 76, 13.5, 0.62, 1.2)),
         VehicleFile(_wagon("tank_wagon", "Freight", 70, 14.5, 0.62, 1.0)),
         VehicleFile(_wagon("container_flat", "Freight", 56, 19.9, 0.7, 1.3)),

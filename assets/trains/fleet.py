@@ -9,7 +9,7 @@ from assets.trains import wagons
 from assets.trains.body import Shell, paint_skin
 from assets.trains.figures import vehicle_files
 from assets.trains.locomotives import diesel_locomotive, electric_locomotive
-from assets.trains.passenger import BRANCH, EXPRESS, REGIONAL, SUBURBAN, passenger_car
+from assets.trains.passenger import BRANCH, EXPRESS, HERITAGE, REGIONAL, SUBURBAN, passenger_car
 from assets.trains.steam import steam_engine, tender
 from runactivity.formats.cab_view import CabView, Viewpoint, write_cab_view
 from runactivity.formats.consist import Consist, ConsistEntry, write_consist
@@ -28,6 +28,7 @@ _SKINNED: dict[str, Callable[..., tuple[Mesh, Shell]]] = {
     "dmu_middle": partial(passenger_car, livery=REGIONAL, cabs=(), power="diesel"),
     "railcar": partial(passenger_car, livery=BRANCH, cabs=(1, -1), number="120 007", power="diesel"),
     "coach": partial(passenger_car, livery=EXPRESS, cabs=()),
+    "old_coach": partial(passenger_car, livery=HERITAGE, cabs=()),
     "electric": electric_locomotive,
     "diesel": diesel_locomotive,
 }
@@ -46,7 +47,7 @@ CONSISTS = {
     "Diesel unit": (120, ["dmu_cab", "dmu_middle", "-dmu_cab"]),
     "Railcar": (110, ["railcar"]),
     "Express": (160, ["electric", *["coach"] * 7]),
-    "Steam special": (100, ["steam", "tender", *["coach"] * 4]),
+    "Steam special": (100, ["steam", "tender", *["old_coach"] * 5]),
     "Stone train": (80, ["diesel", *["hopper"] * 11]),
     "Mixed goods": (90, ["diesel", *["van"] * 3, *["tank_wagon"] * 3, *["open_wagon"] * 3, *["container_flat"] * 3]),
 }

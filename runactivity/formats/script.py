@@ -6,6 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
+from unicodedata import normalize
 
 from runactivity.formats.container import read_bytes
 from runactivity.formats.problems import UnusableFile, Where
@@ -26,7 +27,7 @@ def read_script(path: Path, controls: Collection[str]) -> list[ScriptLine]:
     """In order of time. Lines with one time keep the file's order."""
     from charset_normalizer import from_bytes
 
-    lines = str(from_bytes(read_bytes(path)).best() or "").lstrip("\ufeff").splitlines()
+    lines = normalize("NFKC", str(from_bytes(read_bytes(path)).best() or "")).lstrip("\ufeff").splitlines()
     first, separator, header = _find_header(path, lines)
     script = []
     for number, line in enumerate(lines[first:], start=first + 1):
@@ -64,7 +65,7 @@ def _seconds(text: str, where: Where) -> float:
         raise UnusableFile(
             where, f"the time '{text}' could have a decimal or a thousands comma; write it without either"
         )
-    seconds = _number(text, "time", where)
+    seconds = _number(re.sub(r"(?<=\d)_?s$", "", text), "time", where)
     if seconds < 0:
         raise UnusableFile(where, f"the time {text} is before the start")
     return seconds

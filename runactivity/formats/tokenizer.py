@@ -105,7 +105,7 @@ def _number(text: Bytes, at: int, stop: int, powers: Floats) -> float:
         if ZERO <= text[at] <= NINE:
             mantissa = mantissa * 10.0 + (text[at] - ZERO)
             digits += 1
-            exponent -= in_fraction
+            exponent -= int(in_fraction)
         elif text[at] == POINT and not in_fraction:
             in_fraction = True
         else:
@@ -118,7 +118,7 @@ def _number(text: Bytes, at: int, stop: int, powers: Floats) -> float:
         at += 1 + (negative or text[at + 1] == PLUS)
         written = 0
         while at < stop and ZERO <= text[at] <= NINE and written < 1000:
-            written = written * 10 + (text[at] - ZERO)
+            written = written * 10 + int(text[at]) - ZERO
             at += 1
         exponent += -written if negative else written
     power = powers[min(abs(exponent), len(powers) - 1)]

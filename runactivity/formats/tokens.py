@@ -133,7 +133,7 @@ def hex_words(text: Bytes, values: Records, rows: Ints) -> Ints:
         word = 0
         if rows[index] >= 0:
             for at in range(values[rows[index]].start, values[rows[index]].stop):
-                letter = text[at] | 32
+                letter = int(text[at]) | 32
                 word = (word * 16 + ((letter - 87 if letter >= 97 else letter - 48) & 15)) & 0xFFFFFFFF
         words[index] = word
     return words

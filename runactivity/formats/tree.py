@@ -148,9 +148,10 @@ class Tree:
         text = raw.decode("ascii" if raw.isascii() else self.encoding, "replace")
         if not text.startswith('"'):
             return text.replace("\\\\", "\\")
-        text = "".join(_QUOTED.findall(text))
+        pieces = _QUOTED.findall(text)
+        text = "".join(pieces)
         # In a quoted file name, "..\textures\new.ace" means folders and not a tab and a line end.
-        if "\\" in text and "\\\\" not in text and re.fullmatch(r"[^\r\n]*\w\.[A-Za-z]{1,3}", text):
+        if len(pieces) == 1 and "\\\\" not in text and re.fullmatch(r'[^\r\n"]*\w\.[A-Za-z]{1,3}', text):
             return text
         return _ESCAPE.sub(lambda match: _ESCAPED[match[1]], text)
 

@@ -91,7 +91,7 @@ class Simulator:
             closely = self._control.contact_is_near or self.player.held
             count = 1 if closely else min(end - recording.tick, BEAT_TICKS - recording.tick % BEAT_TICKS)
             self._slide_held_levers()
-            if not recording.wrecked:
+            if not recording.wreckage:
                 self._control.move_trains(count)
             recording.tick += count
             if recording.tick % BEAT_TICKS == 0:
@@ -110,8 +110,8 @@ class Simulator:
             call.stop_m - journey.front_m if call and call.stage == journey.progress.stage else float("nan"),
             journey.progress.leave_at_s,
             recording.notices[-1] if recording.notices else None,
-            recording.outcome,
-            recording.reason,
+            recording.wreckage or (recording.reason if recording.outcome in ("completed", "failed") else ""),
+            bool(recording.wreckage),
         )
 
     def state_hash(self) -> str:

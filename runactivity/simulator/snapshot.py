@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from runactivity.simulator.activity.recording import Notice, Outcome
+from runactivity.simulator.activity.recording import Notice
 from runactivity.simulator.levers import Lever
 from runactivity.simulator.physics.train_spec import TrainSpec
 from runactivity.simulator.physics.train_state import TrainState
@@ -28,8 +28,8 @@ class Snapshot:
     call_distance_m: float
     leave_at_s: float | None
     notice: Notice | None
-    outcome: Outcome | None
-    reason: str
+    ending: str  # Why the activity is over, if it is.
+    is_wrecked: bool
 
     @property
     def player(self) -> TrainView:

@@ -86,7 +86,7 @@ class OrbitCamera:
 
     def __init__(self, ground: Ground, end: int) -> None:
         self._ground, self._end = ground, end
-        self._head, self._distance_m = Head(end * -0.62, 0.13), 24.0
+        self._head, self._distance_m = Head(end * -0.48, 0.13), 24.0
 
     def __call__(self, train: TrainView, model: TrainModel, steering: Steering) -> View:
         vehicle = 0 if self._end > 0 else len(model.vehicles) - 1

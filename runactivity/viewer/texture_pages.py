@@ -88,14 +88,14 @@ class TexturePages:
 
     def _upload(self, layer: Layer, mipmaps: list[Words]) -> None:
         context = self._display.context
+        objects = context.get_prepared_objects()
+        if not layer.page.is_prepared(objects):
+            layer.page.prepare(objects)
         # Panda3D allocates a texture only at the start of a frame, and a minimised window has no frames.
-        while not self._display.is_closed and not layer.page.is_prepared(context.get_prepared_objects()):
-            layer.page.prepare(context.get_prepared_objects())
+        while objects.is_texture_queued(layer.page) and not self._display.is_closed:
             self._display.draw()
-        if self._display.is_closed:
-            return
-        prepared = layer.page.prepare_now(0, context.get_prepared_objects(), context)
-        self._gl.fill_layer(prepared.get_native_id(), layer.index, mipmaps)
+        if not self._display.is_closed:
+            self._gl.fill_layer(layer.page.prepare_now(0, objects, context).get_native_id(), layer.index, mipmaps)
 
 
 class Lease:

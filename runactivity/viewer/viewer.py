@@ -59,20 +59,17 @@ class Viewer:
             self._ground, request.camera or ("free" if request.at else "cab"), self._first_view(request.at)
         )
 
-    def play(self, loading: LoadingScreen, screenshot: Path | None, in_motion: bool) -> None:
-        with self.running():
-            self.wait_for_scenery(FIRST_SCENERY_M, loading)
-            loading.close()
-            self.render.draw_frame(0.0)
-            if in_motion:
-                self.updater.start()
-                self.render.run(lambda: self._quitting or self._session.is_over)
-                self.updater.stop()
-            if screenshot and not self._display.is_closed:
-                self.wait_for_scenery(math.inf)
-                for _ in range(1 + self._display.is_window):  # A window shows the frame before the last.
-                    self.render.draw_frame(0.0)
-                self._display.picture().save(screenshot, None if screenshot.suffix else "PNG")
+    def play(self, screenshot: Path | None, in_motion: bool) -> None:
+        self.render.draw_frame(0.0)
+        if in_motion:
+            self.updater.start()
+            self.render.run(lambda: self._quitting or self._session.is_over)
+            self.updater.stop()
+        if screenshot and not self._display.is_closed:
+            self.wait_for_scenery(math.inf)
+            for _ in range(1 + self._display.is_window):  # A window shows the frame before the last.
+                self.render.draw_frame(0.0)
+            self._display.picture().save(screenshot, None if screenshot.suffix else "PNG")
 
     @contextmanager
     def running(self) -> Iterator[None]:

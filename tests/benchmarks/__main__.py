@@ -5,10 +5,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.benchmarks import drawing, reading, simulating, starting
+from tests.benchmarks import drawing, matching, reading, simulating, starting
 from tests.benchmarks.figures import Table
 
-GROUPS = {"reading": reading, "simulating": simulating, "drawing": drawing, "starting": starting}
+GROUPS = {"reading": reading, "simulating": simulating, "drawing": drawing, "starting": starting, "matching": matching}
 
 
 def content_folder():

@@ -133,8 +133,14 @@ def flattened(value):
 def test_vehicles(file, vehicle):
     write_vehicle(file, vehicle)
     back = clean(read_vehicle, file)
-    for ours, theirs in ((vehicle.wagon, back.wagon), (vehicle.engine, back.engine)):
-        assert flattened(theirs and theirs.model_dump()) == pytest.approx(flattened(ours and ours.model_dump()))
+    # A vacuum brake shares its keys with the air brake's, which then mean nothing.
+    unused = set(type(vehicle.vacuum).model_fields) if vehicle.vacuum else set()
+    for part, skip in (("wagon", unused), ("engine", None), ("vacuum", None)):
+        ours, theirs = (
+            flattened(block and block.model_dump(exclude=skip))
+            for block in (getattr(vehicle, part), getattr(back, part))
+        )
+        assert theirs == pytest.approx(ours)
 
 
 @given(

@@ -12,7 +12,7 @@ CONTROLS = ("throttle", "train_brake")
         b"time_s,control,value\n1,throttle,0.5\n20,train_brake,1\n",
         b"\xef\xbb\xbfTime_S;Control;Value\r\n1;Throttle;0,5\r\n;;\r\n20;Train Brake;1\r\n",
         "My run\n\nvalue\ttime_s\tcontrol\n1\t20\ttrain_brake\n50%\t1\tthrottle\n".encode("utf-16"),
-        b'Time (s), control, value, note\r 1 , throttle , "0,5", d\xe9part\r20,train-brake,ON,\r',
+        b'Time (s), control, value, note\r 1 , throttle , "0,5", d\xe9part\r20 s,train-brake,ON,\r',
     ],
 )
 def test_a_script_reads_alike_however_it_was_saved(tmp_path, data):

@@ -11,7 +11,8 @@ from tests.support.layouts import Drive, junction, passing_loop, plain_line
 TRAINS = {
     "unit": ["emu_cab", "-emu_cab"],
     "railcar": ["railcar"],
-    "steam": ["steam", "tender", "coach", "coach"],
+    "steam": ["steam", "tender", "old_coach", "old_coach"],
+    "vacuum engine with air coaches": ["steam", "tender", *["coach"] * 4],
     "goods": ["diesel", *["hopper"] * 12],
     "direct release": [stock.engine("Diesel"), *[stock.wagon()] * 25],
     "vacuum": [

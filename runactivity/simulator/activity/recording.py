@@ -22,7 +22,7 @@ class Recording:
     outcome: Outcome | None = None
     reason: str = ""
     collisions: int = 0
-    wrecked: bool = False  # After an accident nothing moves any more.
+    wreckage: str = ""  # What the accident was, after which nothing moves any more.
     notices: list[Notice] = field(default_factory=list)
 
     @property
@@ -36,6 +36,11 @@ class Recording:
         """The first ending stands."""
         if self.outcome is None:
             self.outcome, self.reason = outcome, reason
+            self.tell(reason)
+
+    def wreck(self, reason: str) -> None:
+        self.end("failed", reason)
+        self.wreckage = self.wreckage or reason
 
     def judge(self, journey: Journey) -> None:
         if journey.calls and journey.next_call is None:

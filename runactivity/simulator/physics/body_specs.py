@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from runactivity.formats.problems import Problems
-from runactivity.formats.units import INCH, MPH, POUND_FORCE
+from runactivity.formats.units import INCH, MPH, POUND_FORCE, PSI
 from runactivity.formats.vehicle import VehicleFile
 from runactivity.formats.wagon import Coupling, Wagon
 from runactivity.jit import Record
@@ -38,7 +38,9 @@ _BRAKE_KINDS = {
 def body_spec(file: VehicleFile, tables: TablePacker, problems: Problems) -> Record:
     wagon, spec = file.wagon, np.zeros(1, BODY_SPEC)[0]
     spec.mass_kg, spec.length_m = mass_of(wagon), wagon.size_m[2]
-    spec.has_direct_brake = file.engine is not None or wagon.type.lower() == "tender"
+    if file.engine or wagon.type.lower() == "tender":
+        # On a vacuum-braked engine it is a steam brake, which gives the same force at its own full pressure.
+        spec.direct_share = file.vacuum.full_cylinder_pa / (64 * PSI) if file.vacuum else 1.0
     spec.gauge_m = sum(wagon.gauge_m) if 0.2 < sum(wagon.gauge_m) < 4 else STANDARD_GAUGE_M
     wheelbase_m = max(sum(wagon.wheelbase_m), 0.0) or 1.68
     spec.curve_n_m = spec.mass_kg * GRAVITY * (spec.gauge_m + wheelbase_m) / 2

@@ -49,9 +49,9 @@ def work_valves(train: Record, train_spec: Record, rules: Record, specs: Records
                 _apply(spec, body)
             if spec.brake_kind != SINGLE_PIPE:
                 _feed_from_main_pipe(train, train_spec, spec, body, wire_pa)
-        if spec.has_direct_brake and train.controls.bail_off > 0.0:
+        if spec.direct_share > 0.0 and train.controls.bail_off > 0.0:
             body.automatic_pa = max(body.automatic_pa - train_spec.direct_release_rate * TICK_S, 0.0)
-        body.cylinder_pa = max(body.automatic_pa, train.direct_pa) if spec.has_direct_brake else body.automatic_pa
+        body.cylinder_pa = max(body.automatic_pa, train.direct_pa * spec.direct_share)
 
 
 @subkernel

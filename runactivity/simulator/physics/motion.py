@@ -6,6 +6,8 @@ holds a vehicle exactly still or slides at its full size. Each tick guesses whic
 vehicle is in, solves one tridiagonal system for the new speeds, and repeats until the guesses hold.
 """
 
+import numpy as np
+
 from runactivity.jit import Floats, Record, Records, subkernel
 from runactivity.simulator.physics.records import TICK_S
 
@@ -21,7 +23,7 @@ def move_vehicles(specs: Records, bodies: Records, scratch: Floats) -> None:
     last = len(bodies) - 1
     for i in range(last + 1):
         speed = scratch[i, SPEED] = bodies[i].speed_mps
-        scratch[i, SLIDING] = (speed > 0.0) - (speed < 0.0) if bodies[i].holding_n > 0.0 else 1.0
+        scratch[i, SLIDING] = np.sign(speed) if bodies[i].holding_n > 0.0 else 1.0
         scratch[i, CONTACT] = 0.0
         if i < last:
             scratch[i, STRETCH] = bodies[i].position_m - bodies[i + 1].position_m - specs[i].spacing_m

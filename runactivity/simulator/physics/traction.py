@@ -1,5 +1,7 @@
 """What all engines share: the leader's levers, derating, grip on the rail and the dynamic brake."""
 
+import numpy as np
+
 from runactivity.formats.units import PSI
 from runactivity.jit import Floats, Record, Records, subkernel
 from runactivity.simulator.physics.diesel import choose_gear, diesel_force, engine_braking_n, run_diesel
@@ -20,7 +22,7 @@ def add_traction(
 ) -> None:
     controls = train.controls
     throttle = 0.0 if _power_is_cut(train, train_spec, bodies) else controls.throttle
-    direction = train_spec.facing * ((controls.reverser > 0.0) - (controls.reverser < 0.0))
+    direction = train_spec.facing * np.sign(controls.reverser)
     train.tractive_n = 0.0
     for e in range(len(engines)):
         spec, engine = specs[e], engines[e]

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from runactivity.content.rolling_stock import Vehicle
-from runactivity.formats.engine import Engine, Monitor
+from runactivity.formats.engine import BrakeValve, Engine, Monitor
 from runactivity.formats.problems import Problems
 from runactivity.formats.units import INCH_OF_MERCURY, PSI
 from runactivity.jit import Floats, Record, Records
@@ -121,6 +121,8 @@ def _set_brake_valve(spec: Record, cab: Engine, bodies: Records, length_m: float
     braked = kinds[kinds != THROUGH_PIPE]
     # An engine fitted for either system works whichever most of its train has.
     spec.vacuum = 2 * np.count_nonzero(braked == VACUUM) > len(braked)
+    if kinds[spec.lead] == VACUUM and not spec.vacuum:
+        valve = BrakeValve()
     kinds[(kinds == VACUUM) != spec.vacuum] = THROUGH_PIPE
     spec.electro_pneumatic = kinds[spec.lead] == ELECTRO_PNEUMATIC
     spec.blended = "blended" in cab.brake_controllers.lower()

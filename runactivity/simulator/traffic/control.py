@@ -92,9 +92,9 @@ class TrafficControl:
 
     def _accident(self, reason: str) -> None:
         if self._accidents_end_run:
-            self._recording.end("failed", reason)
-            self._recording.wrecked = True
-        self._recording.tell(reason)
+            self._recording.wreck(reason)
+        else:
+            self._recording.tell(reason)
 
     def _extend_way(self, train: Train, switches: Ints) -> None:
         """A train that leaves its path goes wherever the switches lead."""

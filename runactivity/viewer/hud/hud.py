@@ -71,7 +71,7 @@ class Hud:
         self._help.show(*(self._help_text * self.shows_help))
         notice = snapshot.notice
         self._message.show(notice.text if notice and snapshot.tick - notice.tick < NOTICE_TICKS else warning(snapshot))
-        ending = (
-            f"{snapshot.reason}\n{self._quit_key} ends the run." if snapshot.outcome in ("completed", "failed") else ""
-        )
+        # Someone who drives on after the end wants the view back.
+        at_rest = abs(snapshot.player.state.whole[0].speed_mps) < 0.1 or snapshot.is_wrecked
+        ending = f"{snapshot.ending}\n{self._quit_key} ends the run." if snapshot.ending and at_rest else ""
         self._banner.show(self._paused_text if paused else ending)

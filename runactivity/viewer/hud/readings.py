@@ -25,6 +25,7 @@ _SWITCHES = {
     "retainers": "Retainers",
 }
 _SWITCHES |= {"sander": "Sander", "horn": "Horn", "bell": "Bell", "cylinder_cocks": "Cylinder cocks"}
+_SWITCHES |= {"alerter_reset": "Alerter reset", "shovel": "Shovel"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +81,7 @@ def driving_rows(snapshot: Snapshot, units: Units) -> list[Row]:
     if (train.spec.engines["dynamic_table"] >= 0).any():
         rows.append(("Dynamic brake", f"{controls.dynamic_brake:.0%}"))
     rows += _engine_rows(snapshot, units)
+    rows += [("Other engines", "Stopped")] * (not controls.other_engines)
     rows += [(label, "On") for name, label in _SWITCHES.items() if controls[name]]
     return rows + [("Brake hoses", "Open")] * (not controls.hoses) + [("Autopilot", "On")] * bool(now.autopilot)
 
@@ -135,7 +137,10 @@ def _engine_rows(snapshot: Snapshot, units: Units) -> list[Row]:
         raised = ", ".join(
             "up" if height >= 1 else "down" if height <= 0 else "moving" for height in engine.pantographs
         )
-        return [("Pantographs", raised), ("Breaker", "Closed" if engine.breaker_closed else "Open")]
+        return [
+            ("Pantographs", raised),
+            ("Breaker", "Closed" if engine.breaker_closed else "Waiting" if controls.breaker else "Open"),
+        ]
     if spec.kind == DIESEL:
         gear = [("Gear", str(engine.gear or "Neutral"))] * bool(spec.gear_count)
         return [("Engine", ("Stopped", "Starting", f"{engine.rpm:.0f} rpm")[engine.running]), *gear, ("Fuel", fuel)]
