@@ -38,7 +38,7 @@ class Quality:
 
 
 LOW, HIGH = Quality(0, 1, 1024, False), Quality(4, 8, 4096, True)
-STILL = Quality(4, 1, 4096, True)  # For one picture from a software renderer, where anisotropy takes a minute.
+SOFTWARE_HIGH = Quality(4, 1, 4096, True)  # With anisotropy, a software renderer takes a minute over a frame.
 
 
 class Display:
@@ -54,10 +54,10 @@ class Display:
         if self._pipe is None or not self._pipe.is_valid():
             raise NoDisplay("OpenGL cannot be started" if offscreen else "There is no display to open a window on")
         self.quality = LOW if settings.graphics == "low" else HIGH
-        if settings.graphics == "auto":
+        if settings.graphics != "low":
             probe = self._open(p3d.WindowProperties.size(16, 16), 0, hidden=True)
             if any(name in probe.get_gsg().get_driver_renderer().lower() for name in _SOFTWARE_RENDERERS):
-                self.quality = LOW if in_motion else STILL
+                self.quality = LOW if in_motion and settings.graphics == "auto" else SOFTWARE_HIGH
             self.engine.remove_window(probe)
         size = settings.window_width, settings.window_height
         if settings.fullscreen and not offscreen:
