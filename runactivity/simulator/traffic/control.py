@@ -66,7 +66,7 @@ class TrafficControl:
             speed_mps = closing_speed(train, neighbour)
             if neighbour.gap_m <= 0 < speed_mps and neighbour.train.kind == "static":
                 if speed_mps > CRASH_MPS:
-                    self._crash(f"{train.name} hit {neighbour.train.name} at {speed_mps / KPH:.0f} km/h.")
+                    self._crash(f"{_subject(train)} hit {neighbour.train.name} at {speed_mps / KPH:.0f} km/h.")
                 else:
                     self._recording.tell(f"Coupled to {neighbour.train.name}")
                 couple(train, neighbour, self._railway.problems)
@@ -79,10 +79,10 @@ class TrafficControl:
     def _note_accidents(self, train: Train) -> None:
         now = train.now
         if now.buffer_impact_mps > CRASH_MPS:
-            self._crash(f"{train.name} hit the buffer stop at {now.buffer_impact_mps / KPH:.0f} km/h.")
+            self._crash(f"{_subject(train)} hit the buffer stop at {now.buffer_impact_mps / KPH:.0f} km/h.")
         if now.overturning_mps > 0:
             self._accident(
-                f"{train.name} took a curve at {now.overturning_mps / KPH:.0f} km/h, fast enough to overturn."
+                f"{_subject(train)} took a curve at {now.overturning_mps / KPH:.0f} km/h, fast enough to overturn."
             )
         now.buffer_impact_mps = now.overturning_mps = 0.0
 
@@ -112,3 +112,7 @@ class TrafficControl:
         progress.stalled_s = progress.stalled_s + 1 if stuck else 0
         if progress.stalled_s > STALLED_AFTER_S:
             self._recording.end("waiting", "The autopilot cannot get the train to move.")
+
+
+def _subject(train: Train) -> str:
+    return "Your train" if train.kind == "player" else train.name
