@@ -1,6 +1,7 @@
 """The menu's window: install folders, routes, and what can be driven on each."""
 
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent, QShortcut
@@ -28,6 +29,7 @@ from runactivity.formats.problems import Problems
 from runactivity.settings.store import change_settings, load_settings
 
 TITLE = "Highball menu"
+Item = TypeVar("Item")
 
 
 class MenuWindow(QWidget):
@@ -164,11 +166,7 @@ class MenuWindow(QWidget):
         self.activities.setFocus()
 
     def _route(self) -> RouteEntry | None:
-        return (
-            self._catalogue.routes[self.routes.currentRow()]
-            if self.routes.currentRow() in range(len(self._catalogue.routes))
-            else None
-        )
+        return _selected(self.routes, self._catalogue.routes)
 
     def _show_route(self) -> None:
         route = self._route()
@@ -182,11 +180,7 @@ class MenuWindow(QWidget):
         self._show_choice()
 
     def _choice(self) -> Entry | None:
-        return (
-            self._choices[self.activities.currentRow()]
-            if self.activities.currentRow() in range(len(self._choices))
-            else None
-        )
+        return _selected(self.activities, self._choices)
 
     def _show_choice(self) -> None:
         shown = [entry for entry in (self._choice(), self._route()) if entry]
@@ -216,3 +210,7 @@ class MenuWindow(QWidget):
         self._say(said, bad=not went_well)
         self.show()
         self.activateWindow()
+
+
+def _selected(widget: QListWidget, items: list[Item]) -> Item | None:
+    return items[widget.currentRow()] if widget.currentRow() in range(len(items)) else None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from runactivity.content.built_in import common_install
-from runactivity.content.installs import find_file, override_of
+from runactivity.content.installs import OVERRIDES, find_file, override_of
 from runactivity.content.stand_ins import stand_ins_for
 from runactivity.formats.consist import Consist, ConsistEntry
 from runactivity.formats.filenames import files_in
@@ -75,6 +75,6 @@ class RollingStock:
 
 
 def read_vehicle_type(path: Path, problems: Problems) -> VehicleType:
-    if path.parent.name.lower() == "openrails":
+    if path.parent.name.lower() == OVERRIDES.lower():
         return VehicleType(path.parent.parent / path.name, read_vehicle(path, problems))
     return VehicleType(path, read_vehicle(override_of(path), problems))

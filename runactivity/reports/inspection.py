@@ -15,7 +15,7 @@ from runactivity.formats.consist import read_consist
 from runactivity.formats.filenames import files_in, locate
 from runactivity.formats.path import read_path
 from runactivity.formats.problems import Problems, UnusableFile
-from runactivity.formats.route import read_route
+from runactivity.formats.route import RouteFile, read_route
 from runactivity.formats.shape import read_shape
 from runactivity.formats.terrain import read_terrain
 from runactivity.formats.texture import read_texture
@@ -36,7 +36,8 @@ def inspect(path: Path, installs: Iterable[Path], problems: Problems) -> Json:
         case "" | ".trk" | ".tdb":
             return _route(RouteFolder.holding(path, installs), problems)
         case ".pat":
-            return _path(_graph(RouteFolder.holding(path, installs), problems), path, path.parent, problems)
+            _, graph = _track(RouteFolder.holding(path, installs), problems)
+            return _path(graph, path, path.parent, problems)
         case ".act":
             scenario = activity_scenario(path, installs, problems)
             return {
@@ -73,18 +74,20 @@ def inspect(path: Path, installs: Iterable[Path], problems: Problems) -> Json:
     raise UnusableFile(path, f"is not {_KNOWN}")
 
 
-def _graph(route: RouteFolder, problems: Problems) -> TrackGraph:
-    database = load_track(route, read_route(route.route_file(), problems), problems)
-    return TrackGraph(database, load_catalogue(route, problems), problems)
+def _track(route: RouteFolder, problems: Problems) -> tuple[RouteFile, TrackGraph]:
+    route_file = read_route(route.route_file(), problems)
+    database = load_track(route, route_file, problems)
+    return route_file, TrackGraph(database, load_catalogue(route, problems), problems)
 
 
 def _route(route: RouteFolder, problems: Problems) -> Json:
-    graph, paths = _graph(route, problems), locate(route.folder, "PATHS")
+    route_file, graph = _track(route, problems)
+    paths = locate(route.folder, "PATHS")
     kinds, lengths_m = graph.nodes["kind"][1:], graph.sections["length_m"]
     named = {"vector": VECTOR, "junction": JUNCTION, "end": END}
     files = sorted(file for file in paths.rglob("*") if file.suffix.lower() == ".pat") if paths else []
     return {
-        "route_id": read_route(route.route_file(), problems).route_id,
+        "route_id": route_file.route_id,
         "nodes": {"total": len(kinds)} | {name: int((kinds == kind).sum()) for name, kind in named.items()},
         "vector_sections": len(lengths_m),
         "total_track_length_m": round(float(lengths_m.sum()), 2),

@@ -10,7 +10,7 @@ _COLUMNS = {
     "time_s": "%d",
     "distance_m": "%.2f",
     "speed_mps": "%.3f",
-    **dict.fromkeys(("tractive_force_n",), "%.0f"),
+    "tractive_force_n": "%.0f",
     **dict.fromkeys(("brake_pipe_first_psi", "brake_pipe_last_psi", "cylinder_first_psi", "cylinder_last_psi"), "%.2f"),
     **dict.fromkeys(("max_coupler_force_n", "brake_force_n", "resistance_n", "gravity_force_n"), "%.0f"),
     **dict.fromkeys(("main_res_psi", "boiler_psi", "engine_rpm"), "%.1f"),

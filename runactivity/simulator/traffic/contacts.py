@@ -1,12 +1,11 @@
 """Where trains are in relation to each other, and joining and parting them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
-from runactivity.content.rolling_stock import Vehicle
 from runactivity.formats.problems import Problems
 from runactivity.simulator.physics.records import BODY, ENGINE
 from runactivity.simulator.physics.train_spec import train_spec
@@ -53,9 +52,7 @@ def closing_speed(train: Train, neighbour: Neighbour) -> float:
 def couple(train: Train, neighbour: Neighbour, problems: Problems) -> None:
     """The other train's vehicles join this one, each at the speed that it had, so momentum is kept."""
     other, sense = neighbour.train, neighbour.sense
-    theirs = [
-        Vehicle(vehicle.type, vehicle.flipped != (sense < 0), vehicle.stands_in_for) for vehicle in other.spec.vehicles
-    ]
+    theirs = [replace(vehicle, flipped=vehicle.flipped != (sense < 0)) for vehicle in other.spec.vehicles]
     bodies = other.state.bodies[::sense].copy()
     bodies["speed_mps"] *= sense
     bodies["position_m"] *= sense

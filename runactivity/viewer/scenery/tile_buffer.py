@@ -8,6 +8,7 @@ from itertools import product
 
 from runactivity.formats.coordinates import TILE_M, Tile, tile_of
 from runactivity.jit import Floats
+from runactivity.viewer.processes.loader import Job
 from runactivity.viewer.scene import TERRAIN_REACH_M, Scene
 from runactivity.viewer.scenery.tile_builder import BuiltTile, TileBuilder
 
@@ -41,11 +42,11 @@ class TileBuffer:
     def object_count(self) -> int:
         return sum(slot.built.object_count for row in self._slots for slot in row if slot)
 
-    def jobs(self, eye: Floats) -> list[tuple[float, Callable[[], None]]]:
+    def jobs(self, eye: Floats) -> list[Job]:
         """What is left to build, each with its distance."""
         east, north = tile_of(eye[0], eye[2])
         reach = range(1 - SIDE // 2, SIDE // 2)
-        jobs: list[tuple[float, Callable[[], None]]] = []
+        jobs: list[Job] = []
         for tile in product((east + step for step in reach), (north + step for step in reach)):
             away_m = math.hypot(
                 *(max(abs(at - index * TILE_M) - TILE_M / 2, 0) for at, index in zip(eye[::2], tile, strict=True))

@@ -13,7 +13,7 @@ from runactivity.content.built_in import common_install
 from runactivity.content.ground import Ground
 from runactivity.content.route_data import load_roads
 from runactivity.content.textures import ALL_SEASONS_FLAGS, SNOW_FLAG, TRACK_SNOW_FLAG, TextureResolver
-from runactivity.formats.coordinates import TILE_M, Tile, world_file_name
+from runactivity.formats.coordinates import Tile, tile_rows, world_file_name
 from runactivity.formats.environment import EnvironmentFile
 from runactivity.formats.filenames import locate
 from runactivity.formats.problems import UnusableFile
@@ -85,10 +85,11 @@ class TileBuilder:
         add_terrain(root, ground, near, self._terrain_textures, lease, self._passes)
         batches.add(water_surfaces(ground.terrain, self._environment.water_layers, self._water_textures))
         world = self._world(tile) if near else None
+        drawn: list[int] = []
+        if world:
+            drawn = self._add_shapes(world, batches)
+            self._add_ground_cover(world, tile, batches)
         if near:
-            drawn = self._add_shapes(world, batches) if world else []
-            if world:
-                self._add_ground_cover(world, tile, batches)
             self._add_missing_track(tile, drawn, batches)
         batches.attach_to(root)
         return BuiltTile(root, lease, len(world.objects) if world else 0)
@@ -166,6 +167,6 @@ class TileBuilder:
 
 def _owners(sections: Records, stated: Ints) -> Ints:
     """A section whose world object is said to be tiles away is drawn with the tile that it starts on."""
-    own_tiles = np.floor(sections["start"][:, ::2] / TILE_M + 0.5).astype(np.int64)
+    own_tiles = tile_rows(sections["start"])[:, :2].astype(np.int64)
     astray = np.abs(own_tiles - stated[:, :2]).max(axis=1) > 1
     return np.where(astray[:, None], np.column_stack([own_tiles, np.full(len(stated), -1)]), stated)

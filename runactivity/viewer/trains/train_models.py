@@ -17,6 +17,7 @@ from runactivity.jit import Floats
 from runactivity.simulator.physics.train_spec import TrainSpec
 from runactivity.simulator.snapshot import Snapshot
 from runactivity.viewer.batches import Batches
+from runactivity.viewer.processes.loader import Job
 from runactivity.viewer.scene import Scene
 from runactivity.viewer.shape_surfaces import TextureFinder, load_shape
 from runactivity.viewer.texture_pages import Lease, TexturePages
@@ -43,8 +44,8 @@ class TrainModels:
         self._built: dict[TrainSpec, TrainModel] = {}
         self.shown: dict[TrainSpec, TrainModel] = {}
 
-    def jobs(self, eye: Floats, snapshot: Snapshot) -> list[tuple[float, Callable[[], None]]]:
-        jobs: list[tuple[float, Callable[[], None]]] = []
+    def jobs(self, eye: Floats, snapshot: Snapshot) -> list[Job]:
+        jobs: list[Job] = []
         kept = set()
         for view in snapshot.trains:
             away_m = -2.0
