@@ -49,6 +49,10 @@ CONSISTS = {
     "Express": (160, ["electric", *["coach"] * 7]),
     "Steam special": (100, ["steam", "tender", *["old_coach"] * 5]),
     "Stone train": (80, ["diesel", *["hopper"] * 11]),
+    "Light engine": (100, ["diesel"]),
+    "Pick-up goods": (90, ["diesel", "van", "van", "open_wagon", "tank_wagon"]),
+    "Semi-fast": (140, ["diesel", *["coach"] * 4]),
+    "Container train": (120, ["electric", *["container_flat"] * 12]),
     "Mixed goods": (90, ["diesel", *["van"] * 3, *["tank_wagon"] * 3, *["open_wagon"] * 3, *["container_flat"] * 3]),
 }
 
@@ -91,6 +95,9 @@ def _write_vehicle(folder: Path, name: str, file: VehicleFile) -> None:
         eye_m = (1.15, 3.1, -4.2) if name == "steam" else (0.45, 2.8, length_m / 2 - 2.2)
         view = Viewpoint(eye_m=eye_m, direction_deg=(4.0, 0.0, 0.0))
         write_cab_view(folder / "CABVIEW" / file.engine.cab_view, CabView(viewpoints=[view]))
+        if name in ("electric", "diesel", "railcar"):
+            view = Viewpoint(eye_m=(-eye_m[0], eye_m[1], -eye_m[2]), direction_deg=(4.0, 180.0, 0.0))
+            write_cab_view(folder / "CABVIEW" / f"{name}_rv.cvf", CabView(viewpoints=[view]))
 
 
 def _write_consists(folder: Path) -> None:

@@ -24,3 +24,7 @@ def read_cab_view(path: Path, problems: Problems) -> CabView:
 
 def write_cab_view(path: Path, cab: CabView) -> None:
     write_text(path, "H0", declared_node("Tr_CabViewFile", cab))
+
+
+def looks_back(direction_deg: tuple[float, float, float]) -> bool:
+    return 90 <= direction_deg[1] % 360 <= 270

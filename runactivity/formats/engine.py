@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field, NonNegativeFloat, PositiveFloat
 
 from runactivity.formats.declared import At, Block, Inline, Key, Keyword
+from runactivity.formats.lights import Triple
 from runactivity.formats.units import (
     AREA,
     CUBIC_FEET,
@@ -24,9 +25,11 @@ from runactivity.formats.units import (
     SPEED_MPH,
     SPEED_OR_FORCE,
     TIME,
+    Quantity,
 )
-from runactivity.formats.wagon import Size
+from runactivity.formats.wagon import Nozzle, Size
 
+CURRENT = Quantity("a current", {"a": 1, "amp": 1, "amps": 1})
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -42,6 +45,17 @@ class Controller(Block):
     step: Annotated[float, At(2)] = 0.025
     start: Annotated[float, At(3)] = 0.0
     notches: Annotated[list[Notch], Key("NumNotches/Notch", counted=True)] = []
+
+
+class CombinedControl(Block):
+    """One handle that gives power on one side of `split`, and brakes on the other."""
+
+    minimum: Annotated[float, At(0)] = 0.0
+    maximum: Annotated[float, At(1)] = 1.0
+    split: Annotated[float, At(2), Field(gt=0, lt=1)] = 0.5
+    start: Annotated[float, At(3)] = 0.5
+    power: Annotated[str, At(4)] = "throttle"
+    brake: Annotated[str, At(5)] = "dynamic"
 
 
 class BrakeValve(Block):
@@ -161,6 +175,11 @@ class Engine(Block):
     type: Annotated[str, Key("Type")] = ""
     name: Annotated[str, Key("Name")] = ""
     cab_view: Annotated[str, Key("CabView")] = ""
+    head_out_m: Annotated[Triple | None, Key("HeadOut"), LENGTH] = None
+    sound: Annotated[str, Key("Sound")] = ""
+    exhausts: Annotated[list[Nozzle], Key("Effects/DieselSpecialEffects/*")] = []
+    steam_nozzles: Annotated[list[Nozzle], Key("Effects/SteamSpecialEffects/*")] = []
+    max_current_a: Annotated[NonNegativeFloat, Key("MaxCurrent"), CURRENT] = 0.0
     wheel_radius_m: Annotated[Size, Key("WheelRadius"), LENGTH] = 30 * INCH
     max_power_w: Annotated[PositiveFloat | None, Key("MaxPower"), POWER] = None
     max_force_n: Annotated[PositiveFloat | None, Key("MaxForce"), FORCE] = None
@@ -203,5 +222,6 @@ class Engine(Block):
     train_brake: Annotated[Controller | None, Key("EngineControllers/Brake_Train")] = None
     engine_brake: Annotated[Controller | None, Key("EngineControllers/Brake_Engine")] = None
     dynamic_lever: Annotated[Controller | None, Key("EngineControllers/Brake_Dynamic")] = None
+    combined_control: Annotated[CombinedControl | None, Key("EngineControllers/Combined_Control")] = None
     alerter: Annotated[Monitor | None, Key("VigilanceMonitor")] = None
     overspeed_monitor: Annotated[Monitor | None, Key("OverspeedMonitor")] = None

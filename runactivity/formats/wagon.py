@@ -4,7 +4,8 @@ from typing import Annotated
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat
 
-from runactivity.formats.declared import At, Block, Key
+from runactivity.formats.declared import At, Block, Key, Keyword
+from runactivity.formats.lights import Lights, Triple
 from runactivity.formats.units import (
     CUBIC_FEET,
     FORCE,
@@ -33,7 +34,54 @@ class Coupling(Block):
     rigid: Annotated[bool, Key("CouplingHasRigidConnection")] = False
 
 
+class IntakePoint(Block):
+    offset_m: Annotated[float, At(0), LENGTH] = 0.0
+    width_m: Annotated[float, At(1), LENGTH] = 10.0
+    type: Annotated[str, At(2)] = ""
+
+
+class Nozzle(Block):
+    """Where smoke or steam comes out. Its name says which."""
+
+    name: Annotated[str, Keyword()] = ""
+    position_m: Annotated[Triple, At(0)] = (0.0, 0.0, 0.0)
+    direction: Annotated[Triple, At(3)] = (0.0, 1.0, 0.0)
+    width_m: Annotated[float, At(6)] = 0.2
+
+
+class Seat(Block):
+    eye_m: Annotated[Triple | None, Key("PassengerCabinHeadPos"), LENGTH] = None
+    direction_deg: Annotated[Triple, Key("StartDirection")] = (0.0, 0.0, 0.0)  # Pitch down, yaw right, roll.
+
+
+class Inside(Seat):
+    shape: Annotated[str, Key("PassengerCabinFile")] = ""
+    sound: Annotated[str, Key("Sound")] = ""
+
+
+class Cab3D(Block):
+    shape: Annotated[str, Key("ORTS3DCabFile")] = ""
+    eye_m: Annotated[Triple, Key("ORTS3DCabHeadPos"), LENGTH] = (0.0, 3.0, 0.0)
+    direction_deg: Annotated[Triple, Key("StartDirection")] = (0.0, 0.0, 0.0)
+
+
+class ExtraShape(Block):
+    """MSTS's own kind of load. On a tender it is the coal, which sinks from one height to the other."""
+
+    shape: Annotated[str, At(0)] = ""
+    highest_m: Annotated[float, At(1), LENGTH] = 0.0
+    lowest_m: Annotated[float, At(2), LENGTH] = 0.0
+    sinks: Annotated[float, At(3)] = 1.0
+
+
 class FreightAnimation(Block):
+    keyword: Annotated[str, Keyword()] = "freightanimstatic"
+    shape: Annotated[str, Key("Shape")] = ""
+    offset_m: Annotated[Triple, Key("Offset"), LENGTH] = (0.0, 0.0, 0.0)
+    flipped: Annotated[bool, Key("Flip")] = False
+    visibility: Annotated[str, Key("Visibility")] = "Outside"
+    highest_m: Annotated[float, Key("MaxHeight"), LENGTH] = 0.0
+    intake: Annotated[IntakePoint | None, Key("IntakePoint")] = None
     static_weight_kg: Annotated[NonNegativeFloat, Key("FreightWeight"), MASS] = 0.0
     full_weight_kg: Annotated[NonNegativeFloat, Key("FreightWeightWhenFull"), MASS] = 0.0
     full_at_start: Annotated[bool, Key("FullAtStart")] = False
@@ -44,6 +92,7 @@ class FreightAnimation(Block):
 
 
 class Freight(Block):
+    keeps_extra_shape: Annotated[bool, Key("MSTSFreightAnimEnabled", explicit=True)] = True
     empty_mass_kg: Annotated[Mass | None, Key("WagonEmptyWeight"), MASS] = None
     loads: Annotated[list[FreightAnimation], Key("FreightAnimStatic|FreightAnimContinuous")] = []
 
@@ -60,6 +109,15 @@ class Wagon(Block):
     wheelbase_m: Annotated[tuple[float, float], Key("ORTSRigidWheelBase"), LENGTH] = (0.0, 0.0)
     passenger_capacity: Annotated[float | None, Key("PassengerCapacity")] = None
     passenger_eye_m: Annotated[tuple[float, float, float] | None, Key("Inside/PassengerCabinHeadPos")] = None
+    insides: Annotated[list[Inside], Key("Inside")] = []
+    other_seats: Annotated[list[Seat], Key("ORTSAlternatePassengerViewPoints/ORTSAlternatePassengerViewPoint")] = []
+    cabs_3d: Annotated[list[Cab3D], Key("ORTS3DCab")] = []
+    sound: Annotated[str, Key("Sound")] = ""
+    sound_let_in_percent: Annotated[NonNegativeFloat | None, Key("ORTSExternalSoundPassedThroughPercent")] = None
+    lights: Annotated[Lights | None, Key("Lights")] = None
+    nozzles: Annotated[list[Nozzle], Key("Effects/SpecialEffects/*")] = []
+    intakes: Annotated[list[IntakePoint], Key("IntakePoint")] = []
+    extra_shape: Annotated[ExtraShape | None, Key("FreightAnim")] = None
     freight: Annotated[Freight | None, Key("ORTSFreightAnims")] = None
     couplings: Annotated[list[Coupling], Key("Coupling")] = []
 
@@ -99,6 +157,15 @@ class Wagon(Block):
     emergency_reservoir_m3: Annotated[PositiveFloat, Key("EmergencyResCapacity"), CUBIC_FEET] = 0.07
     emergency_volume_ratio: Annotated[PositiveFloat, Key("EmergencyResVolumeMultiplier")] = 1.4
     pipe_volume_m3: Annotated[PositiveFloat | None, Key("BrakePipeVolume"), CUBIC_FEET] = None
+
+    @property
+    def seats(self) -> list[Seat]:
+        """The passenger's viewpoints."""
+        return [seat for seat in (*self.insides, *self.other_seats) if seat.eye_m]
+
+    @property
+    def inside_sound(self) -> str:
+        return next((inside.sound for inside in reversed(self.insides) if inside.sound), "")
 
 
 class VacuumBrake(Block):
