@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -27,10 +28,10 @@ def errors_as_one_line() -> Iterator[None]:
     except (typer.Exit, typer.BadParameter):
         raise
     except Exception as error:
-        from runactivity.failures import sentence_for
+        from runactivity.failures import Refusal, sentence_for
 
         print(printable(sentence_for(error)), file=sys.stderr)
-        raise typer.Exit(CANNOT_START) from error
+        raise typer.Exit(error.status if isinstance(error, Refusal) else CANNOT_START) from error
 
 
 def _numbers(text: str, pattern: str, option: str, example: str) -> list[float]:
@@ -48,6 +49,30 @@ def _choice(text: str, names: tuple[str, ...], option: str) -> int:
     return choices[name]
 
 
+def _check_together(request: RunRequest, observe: bool) -> None:
+    starts = (request.activity, request.path, request.timetable, request.resume, request.replay)
+    if (request.path is None) != (request.consist is None):
+        raise typer.BadParameter("give both --path and --consist")
+    if sum(start is not None for start in starts) > 1:
+        raise typer.BadParameter("give only one of an activity, --path, --timetable, --resume and --replay")
+    if (request.train is not None) + observe != (request.timetable is not None):
+        raise typer.BadParameter("give --timetable with either --train or --observe")
+    if len({part is None for part in (request.career, request.company, request.fleet_train)}) > 1:
+        raise typer.BadParameter("give --career, --company and --with together")
+    if request.career and (observe or request.path or request.resume or request.replay):
+        raise typer.BadParameter("a career run is a new run of an activity or of a timetable's train")
+
+
+def _check_outputs(request: RunRequest) -> None:
+    if any(file.suffix.lower() not in (".json", ".html", ".htm") for file in request.reports):
+        raise typer.BadParameter("the file's name must end in .json or .html", param_hint="--report")
+    for file in filter(None, (request.log, request.screenshot, request.save, *request.reports)):
+        if not file.absolute().parent.is_dir():
+            raise typer.BadParameter(f"there is no folder to write {file} in")
+        if file.is_dir():
+            raise typer.BadParameter(f"{file} is a folder; name a file to write")
+
+
 def run(
     activity: Annotated[
         Path | None, typer.Argument(help="An .act file. The default is the first built-in one.")
@@ -57,6 +82,20 @@ def run(
     time: Annotated[str, typer.Option(metavar="HH:MM", help="When exploring starts.")] = "12:00",
     season: Annotated[str, typer.Option(help=f"For exploring: {', '.join(SEASONS)}.")] = "summer",
     weather: Annotated[str, typer.Option(help=f"For exploring: {', '.join(WEATHERS)}.")] = "clear",
+    timetable: Annotated[Path | None, typer.Option(help="Run this .timetable-or file or list of them.")] = None,
+    train: Annotated[str | None, typer.Option(metavar="NAME", help="The timetable's train to drive.")] = None,
+    observe: Annotated[bool, typer.Option("--observe", help="Watch the timetable from midnight.")] = False,
+    date: Annotated[
+        datetime | None,
+        typer.Option(formats=["%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y"], metavar="YYYY-MM-DD", help="The default is today."),
+    ] = None,
+    tables: Annotated[Path | None, typer.Option(metavar="DIR", help="The folder of stabled trains' tables.")] = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**63 - 1, help="For whatever is left to chance.")] = 0,
+    resume: Annotated[Path | None, typer.Option(metavar="SAVE", help="Go on from a save.")] = None,
+    replay: Annotated[Path | None, typer.Option(metavar="SAVE", help="Run a save again from its start.")] = None,
+    career: Annotated[str | None, typer.Option(help="Drive for money in this career.")] = None,
+    company: Annotated[str | None, typer.Option(help="The career's company to drive for.")] = None,
+    with_: Annotated[str | None, typer.Option("--with", metavar="TRAIN_ID", help="The company's train.")] = None,
     install: Installs = None,
     headless: Annotated[bool, typer.Option("--headless", help="No window or sound, as fast as it goes.")] = False,
     offscreen: Annotated[
@@ -67,8 +106,9 @@ def run(
     duration: Annotated[
         float | None, typer.Option(min=0, max=1e9, help="Stop after this many simulated seconds.")
     ] = None,
+    save: Annotated[Path | None, typer.Option(help="Save to this file when the run ends.")] = None,
     log: Annotated[Path | None, typer.Option(help="Write a CSV row each second.")] = None,
-    report: Annotated[list[Path] | None, typer.Option(help="Write the run report to this .json file.")] = None,
+    report: Annotated[list[Path] | None, typer.Option(help="Write the run report to this .json or .html file.")] = None,
     screenshot: Annotated[Path | None, typer.Option(help="Save the last frame, with all its scenery.")] = None,
     camera: Annotated[CameraName | None, typer.Option(case_sensitive=False, help="The view to start in.")] = None,
     at: Annotated[str | None, typer.Option(metavar="TILE_X,TILE_Z,X,Z", help="Put the free camera there.")] = None,
@@ -77,14 +117,7 @@ def run(
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Override a setting for this run.")
     ] = None,
 ) -> None:
-    """Drive an activity, or explore a path."""
-    if (path is None) != (consist is None) or (activity and path):
-        raise typer.BadParameter("give either an activity, or both --path and --consist")
-    if any(file.suffix.lower() != ".json" for file in report or ()):
-        raise typer.BadParameter("the file's name must end in .json", param_hint="--report")
-    for file in filter(None, (log, screenshot, *(report or ()))):
-        if not file.absolute().parent.is_dir():
-            raise typer.BadParameter(f"there is no folder to write {file} in")
+    """Drive an activity or a timetable's train, go on from a save, or explore a path."""
     hours, minutes, seconds = map(
         int, _numbers(time, r"([01]?\d|2[0-3])(?:[:.]([0-5]\d))?(?::([0-5]\d))?", "--time", "14:30")
     )
@@ -100,6 +133,17 @@ def run(
         time=(hours, minutes, seconds),
         season=_choice(season, SEASONS, "--season"),
         weather=_choice(weather, WEATHERS, "--weather"),
+        timetable=timetable,
+        train=train,
+        day=date.date() if date else None,
+        tables=tables,
+        seed=seed,
+        resume=resume,
+        replay=replay,
+        career=career,
+        company=company,
+        fleet_train=with_,
+        save=save,
         installs=tuple(install or ()),
         overrides=tuple(overrides),
         headless=headless,
@@ -113,6 +157,8 @@ def run(
         camera=camera.value if camera else None,
         at=(place[0], place[1], place[2], place[3]) if place else None,
     )
+    _check_together(request, observe)
+    _check_outputs(request)
     with errors_as_one_line():
         from runactivity.running import Run
 

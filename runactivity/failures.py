@@ -9,6 +9,8 @@ from runactivity.formats.problems import UnusableFile
 class Refusal(Exception):
     """A request that cannot be carried out. Its text says why, in words meant for the user."""
 
+    status = 2
+
 
 def sentence_for(error: Exception) -> str:
     if isinstance(error, UnusableFile | Refusal):

@@ -24,12 +24,25 @@ def settings_folder() -> Path:
     return platformdirs.user_config_path(APPLICATION, appauthor=False)
 
 
-def write_atomically(path: Path, text: str) -> None:
+def data_folder() -> Path:
+    return platformdirs.user_data_path(APPLICATION, appauthor=False)
+
+
+def saves_folder() -> Path:
+    return data_folder() / "saves"
+
+
+def last_report_file(suffix: str) -> Path:
+    """Written, as .html and as .json, at the end of every run that had a window."""
+    return data_folder() / f"last-run{suffix}"
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent) as staging:
         draft = Path(staging, path.name)
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(text)
+        with draft.open("wb") as file:
+            file.write(content.encode(errors="replace") if isinstance(content, str) else content)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)

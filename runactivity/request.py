@@ -1,6 +1,7 @@
 """What the user asked `run` to do."""
 
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 
 
@@ -12,6 +13,16 @@ class RunRequest:
     time: tuple[int, int, int] = (12, 0, 0)
     season: int = 1
     weather: int = 0
+    timetable: Path | None = None
+    train: str | None = None  # None with a timetable means that the player only watches.
+    day: date | None = None  # None for today.
+    tables: Path | None = None
+    seed: int = 0
+    resume: Path | None = None
+    replay: Path | None = None
+    career: str | None = None
+    company: str | None = None
+    fleet_train: str | None = None
     installs: tuple[Path, ...] = ()
     overrides: tuple[str, ...] = ()
 
@@ -21,6 +32,7 @@ class RunRequest:
     script: Path | None = None
     duration_s: float | None = None
 
+    save: Path | None = None
     log: Path | None = None
     reports: tuple[Path, ...] = ()
     screenshot: Path | None = None

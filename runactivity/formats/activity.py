@@ -8,6 +8,7 @@ from pydantic import Field
 from runactivity.formats.block_reader import read_file
 from runactivity.formats.consist import Consist
 from runactivity.formats.declared import At, Block, Key
+from runactivity.formats.events import Event
 from runactivity.formats.problems import Problems
 from runactivity.formats.service import BookedStop, Traffic
 from runactivity.formats.writer import declared_node, write_text
@@ -55,6 +56,15 @@ class WaitingPassengers(Block):
     count: Annotated[int, At(1)] = 0
 
 
+class FailedSignal(Block):
+    item: Annotated[int, At(0)] = -1
+
+
+class RestrictedZone(Block):
+    start: Annotated[tuple[int, int, float, float], Key("StartPosition")] = (0, 0, 0.0, 0.0)
+    end: Annotated[tuple[int, int, float, float], Key("EndPosition")] = (0, 0, 0.0, 0.0)
+
+
 class Activity(Block):
     header: Annotated[ActivityHeader, Key("Tr_Activity_Header")] = Field(default_factory=ActivityHeader)
     player: Annotated[PlayerService | None, Key("Tr_Activity_File/Player_Service_Definition")] = None
@@ -63,10 +73,34 @@ class Activity(Block):
     passengers: Annotated[
         list[WaitingPassengers], Key("Tr_Activity_File/PlatformNumPassengersWaiting/PlatformData")
     ] = []
+    events: Annotated[
+        list[Event], Key("Tr_Activity_File/Events/EventCategoryLocation|EventCategoryTime|EventCategoryAction")
+    ] = []
+    failed_signals: Annotated[
+        list[FailedSignal], Key("Tr_Activity_File/ActivityFailedSignals/ActivityFailedSignal")
+    ] = []
+    restricted_zones: Annotated[
+        list[RestrictedZone], Key("Tr_Activity_File/ActivityRestrictedSpeedZones/ActivityRestrictedSpeedZone")
+    ] = []
+    horn_at_crossings: Annotated[bool, Key("Tr_Activity_File/ORTSAIHornAtCrossings")] = False
+    horn_pattern: Annotated[str, Key("Tr_Activity_File/ORTSAICrossingHornPattern")] = "Single"
 
 
 def read_activity(path: Path, problems: Problems) -> Activity:
     return read_file(Activity, path, "Tr_Activity", "an activity", problems)
+
+
+def overlaid(activity: Activity, overlay: Activity, problems: Problems) -> Activity:
+    """An overlay holds only additions. Each of its events adds to the one that has its ID."""
+    events = list(activity.events)
+    rows = {(event.id, event.category): row for row, event in enumerate(events)}
+    for additions in overlay.events:
+        if (row := rows.get((additions.id, additions.category))) is None:
+            problems.warn(additions.where, f"the activity has no such event with the ID {additions.id}; left out")
+        else:
+            events[row] = events[row].overlaid_with(additions)
+    horn = {name: getattr(overlay, name) for name in overlay.model_fields_set & {"horn_at_crossings", "horn_pattern"}}
+    return activity.model_copy(update={"events": events, **horn})
 
 
 def write_activity(path: Path, activity: Activity) -> None:

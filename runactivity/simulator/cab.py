@@ -77,7 +77,7 @@ def brake_position(train: Train, share: float) -> float:
 def hand_over(train: Train, autopilot: bool) -> None:
     """The autopilot clears the levers that it does not use. A person finds the brake as it was left."""
     if autopilot:
-        for control in ("engine_brake", "dynamic_brake", "emergency", "handbrakes"):
+        for control in ("engine_brake", "dynamic_brake", "emergency", "handbrakes", "doors_left", "doors_right"):
             set_control(train, control, 0.0)
         for control in ("pantograph", "breaker", "engine", "other_engines"):
             set_control(train, control, 1.0)

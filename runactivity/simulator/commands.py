@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from runactivity.simulator.activity.commands import CrewCommand
+
 
 @dataclass(frozen=True, slots=True)
 class SetControl:
@@ -27,4 +29,4 @@ class SetAutopilot:
     on: bool
 
 
-Command = SetControl | ToggleControl | PushLever | SetAutopilot
+Command = SetControl | ToggleControl | PushLever | SetAutopilot | CrewCommand

@@ -90,7 +90,8 @@ def levers_of(spec: TrainSpec) -> dict[str, Lever]:
     levers["dynamic_brake"] = Lever.of(cab.dynamic_lever or Controller())
     levers["gear"] = Lever.with_detents(0, int(spec.engines["gear_count"].max(initial=0)))
     levers["retainers"] = Lever.with_detents(0, HIGH_RETAINER)
-    levers["reverser"] = Lever.with_detents(-1, 1)
+    levers["headlight"] = Lever.with_detents(0, 2)
+    levers["reverser"] = levers["turntable"] = Lever.with_detents(-1, 1)
     if len(spec.engines) and spec.engines["kind"][spec.whole["lead_engine"][0]] == STEAM:
         most = cab.cut_off.maximum if cab.cut_off and 0 < cab.cut_off.maximum <= 1 else 0.75
         step = cab.cut_off.step if cab.cut_off and math.isfinite(cab.cut_off.step) else 0.025

@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 
 from runactivity.simulator.activity.recording import Notice
+from runactivity.simulator.activity.view import ActivityView
 from runactivity.simulator.levers import Lever
 from runactivity.simulator.physics.train_spec import TrainSpec
 from runactivity.simulator.physics.train_state import TrainState
 from runactivity.simulator.track.way import Way
 from runactivity.simulator.traffic.calls import Call
+
+NO_ACTIVITY = ActivityView()
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +33,7 @@ class Snapshot:
     notice: Notice | None
     ending: str  # Why the activity is over, if it is.
     is_wrecked: bool
+    activity: ActivityView = NO_ACTIVITY
 
     @property
     def player(self) -> TrainView:

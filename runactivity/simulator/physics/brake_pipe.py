@@ -92,7 +92,7 @@ def flow_along_pipe(spec: Record, specs: Records, bodies: Records) -> None:
     for i in range(last + 1):
         body, link = bodies[i], specs[i]
         to_rear = 0.0
-        if i < last and not body.parted:
+        if i < last and not (body.parted or body.hose_apart or body.rear_cock_shut or bodies[i + 1].front_cock_shut):
             drop_pa = body.pipe_pa - bodies[i + 1].pipe_pa
             flow = (body.pipe_flow + link.pipe_push * drop_pa) * link.pipe_keep
             body.pipe_flow = flow if abs(flow) > 1e-6 else 0.0  # Denormal numbers are very slow.

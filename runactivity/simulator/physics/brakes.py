@@ -27,6 +27,7 @@ QUICK_ACTION_PA = 8.0 * PSI  # How far the pipe must outrun the quick-action cha
 VENT_CLOSES_PA = 5.0 * PSI
 EMERGENCY_FILLING = 2.0  # Times the service rate.
 RETAINED_RELEASE_RATE = 0.5 * PSI
+BLEED_RATE = 15.0 * PSI
 SKIDDING_GRIP = 0.08
 
 
@@ -49,9 +50,21 @@ def work_valves(train: Record, train_spec: Record, rules: Record, specs: Records
                 _apply(spec, body)
             if spec.brake_kind != SINGLE_PIPE:
                 _feed_from_main_pipe(train, train_spec, spec, body, wire_pa)
+        if body.bleeding:
+            _bleed(body)
         if spec.direct_share > 0.0 and train.controls.bail_off > 0.0:
             body.automatic_pa = max(body.automatic_pa - train_spec.direct_release_rate * TICK_S, 0.0)
         body.cylinder_pa = max(body.automatic_pa, train.direct_pa * spec.direct_share)
+
+
+@subkernel
+def _bleed(body: Record) -> None:
+    """The valve closes by itself once the reservoirs and the cylinder are empty, or at once on a charged pipe."""
+    body.auxiliary_pa = max(body.auxiliary_pa - BLEED_RATE * TICK_S, 0.0)
+    body.emergency_pa = min(body.emergency_pa, body.auxiliary_pa)
+    body.control_pa = min(body.control_pa, body.auxiliary_pa)
+    body.automatic_pa = min(body.automatic_pa, body.auxiliary_pa)
+    body.bleeding = body.auxiliary_pa > 0.0 and body.valve != RELEASING
 
 
 @subkernel

@@ -87,8 +87,13 @@ BODY = record(
     coupler_n=F,  # Behind it; positive in tension.
     parted=bool,
     skidding=bool,
-    front_hose_open=bool,
+    front_hose_open=bool,  # To the air.
     rear_hose_open=bool,
+    hose_apart=bool,  # From the vehicle behind.
+    front_cock_shut=bool,
+    rear_cock_shut=bool,
+    bleeding=bool,
+    cut_out=bool,  # An engine that is only hauled.
     venting=bool,
     valve=I,
     retainer=I,
@@ -252,6 +257,7 @@ CONTROL_NAMES = (
     *("pantograph", "pantograph_2", "breaker", "engine", "other_engines"),
     *("cylinder_cocks", "manual_firing", "firing_rate", "shovel", "fire_door", "blower", "damper"),
     *("injector_1", "injector_2", "injector_1_flow", "injector_2_flow"),
+    *("headlight", "wipers", "cab_light", "mirrors", "doors_left", "doors_right", "refuel", "turntable"),
 )
 CONTROLS = record(**dict.fromkeys(CONTROL_NAMES, F))
 
@@ -289,6 +295,7 @@ TRAIN = record(
     distance_m=F,
     max_speed_mps=F,
     overspeed_s=F,
+    work_j=F,  # Done by the engines at the rail.
     impulse_ns=F,  # This and the next three cover the present second.
     peak_coupler_n=F,
     slipped=bool,

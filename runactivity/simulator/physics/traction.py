@@ -44,7 +44,7 @@ def add_traction(
             force_n = work_cylinders(controls, spec, engine, tables, throttle, wheel_mps)
             by_hand = controls.manual_firing > 0.0 and e == train_spec.lead_engine and not train.autopilot
             fire_boiler(controls, spec, engine, not by_hand)
-        if direction == 0.0 or throttle <= 0.0 or body.cylinder_pa > spec.power_cut_pa:
+        if direction == 0.0 or throttle <= 0.0 or body.cut_out or body.cylinder_pa > spec.power_cut_pa:
             force_n = 0.0
         force_n *= (engine.powered or spec.kind == STEAM) * max(1.0 - engine.average_force_n * spec.derating, 0.0)
         engine.average_force_n += (force_n - engine.average_force_n) * TICK_S / spec.derating_s
@@ -65,6 +65,7 @@ def _power_is_cut(train: Record, spec: Record, bodies: Records) -> bool:
         or (train.overspeed.penalty and spec.overspeed.cuts_power)
         or train.controls.emergency > 0.0
         or train.parted
+        or train.controls.doors_left + train.controls.doors_right > 0.0
         or bodies[0].front_hose_open
         or bodies[len(bodies) - 1].rear_hose_open
     )
