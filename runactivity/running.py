@@ -101,7 +101,7 @@ class Run:
                 self._timing |= frame_timing(
                     round(frames.first_frame_at_s - PROCESS_START_S, 3), frames.frame_s, frames.draw_calls
                 )
-                self._scenery = {"objects": viewer.tiles.object_count, "masts": 0}
+                self._scenery = viewer.world.census()
         return session
 
     def _write_reports(self, session: "Session") -> None:

@@ -1,6 +1,8 @@
 """Paths (.pat): places to pass, by position. Fitting them to the track is the simulator's work."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +27,15 @@ class PathPoint:
     where: Where = NOWHERE
 
 
+@dataclass(frozen=True, slots=True)
+class PassingPath:
+    """Another way between two points of the main path."""
+
+    leaves: int
+    rejoins: int
+    points: list[PathPoint]  # Those in between.
+
+
 @dataclass(frozen=True)
 class PathFile:
     name: str
@@ -33,6 +44,7 @@ class PathFile:
     points: list[PathPoint]  # The main path, in the order travelled.
     for_player: bool = True
     where: Where = NOWHERE
+    passing: list[PassingPath] = field(default_factory=list)
 
 
 def read_path(path: Path, problems: Problems) -> PathFile:
@@ -43,17 +55,19 @@ def read_path(path: Path, problems: Problems) -> PathFile:
     nodes = tree.descendants(ROOT, "TrPathNode")
     flags, links = tree.hex_words(nodes).tolist(), tree.numbers(nodes, 3, first=1).astype(np.int64).tolist()
 
-    points: dict[int, PathPoint] = {}
-    node = 0
-    while 0 <= node < len(nodes) and node not in points:
-        following, _, place = links[node]
+    def point(node: int) -> PathPoint:
+        place = links[node][2]
         if not 0 <= place < len(places):
             raise UnusableFile(tree.where(nodes[node]), f"the path names point {place}, which does not exist")
         reverses = bool(flags[node] & _REVERSAL)
         wait = flags[node] >> 16 if flags[node] & _WAIT and not reverses else None
         at_junction = bool(places[place, 5] == _AT_JUNCTION)
-        points[node] = PathPoint(tuple(positions[place]), at_junction, reverses, wait, tree.where(nodes[node]))
-        node = following
+        return PathPoint(tuple(positions[place]), at_junction, reverses, wait, tree.where(nodes[node]))
+
+    points: dict[int, PathPoint] = {}
+    node = 0
+    while 0 <= node < len(nodes) and node not in points:
+        points[node], node = point(node), links[node][0]
     if len(points) < 2:
         raise UnusableFile(path, "the path has fewer than two points")
     if node not in (_NONE, -1):
@@ -64,17 +78,41 @@ def read_path(path: Path, problems: Problems) -> PathFile:
         tree.texts(tree.child(root, key))[0] for key in ("Name", "TrPathName", "TrPathStart", "TrPathEnd")
     )
     for_player = not tree.hex_words(tree.child(root, "TrPathFlags"))[0] & _NOT_FOR_PLAYER
-    return PathFile(name or identifier or path.stem, start, end, list(points.values()), for_player, Where(path))
+    passing = [
+        PassingPath(leaves, rejoins, list(map(point, between)))
+        for leaves, rejoins, between in _passing_chains(list(points), [link[1] for link in links])
+    ]
+    return PathFile(
+        name or identifier or path.stem, start, end, list(points.values()), for_player, Where(path), passing
+    )
+
+
+def _passing_chains(main: list[int], sidings: list[int]) -> Iterator[tuple[int, int, list[int]]]:
+    """Where each leaves the main path and rejoins it, and its nodes in between."""
+    order, seen = {node: index for index, node in enumerate(main)}, set(main)
+    for leaves, first in enumerate(main):
+        node, between = sidings[first], []
+        while 0 <= node < len(sidings) and node not in seen:
+            seen.add(node)
+            between.append(node)
+            node = sidings[node]
+        if order.get(node, -1) > leaves:
+            yield leaves, order[node], between
 
 
 def write_path(path: Path, content: PathFile) -> None:
+    points, sidings = list(content.points), {}
+    for passing in content.passing:
+        chain = [passing.leaves, *range(len(points), len(points) + len(passing.points)), passing.rejoins]
+        sidings.update(pairwise(chain))
+        points += passing.points
     places, nodes = [], []
-    for index, point in enumerate(content.points):
+    for index, point in enumerate(points):
         kind = (_AT_JUNCTION, 0) if point.at_junction else (_ON_PLAIN_TRACK, 1)
         places.append(Node("TrackPDP", *tile_rows(np.array(point.position)).tolist(), *kind))
         flags = _REVERSAL if point.reverses else 0 if point.wait is None else point.wait << 16 | _WAIT
         following = index + 1 if index + 1 < len(content.points) else _NONE
-        nodes.append(Node("TrPathNode", HexWord(flags), following, _NONE, index))
+        nodes.append(Node("TrPathNode", HexWord(flags), following, sidings.get(index, _NONE), index))
     description = Node(
         "TrackPath",
         Node("TrPathName", path.stem),

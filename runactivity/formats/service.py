@@ -44,3 +44,7 @@ def read_traffic(path: Path, problems: Problems) -> Traffic:
 
 def write_service(path: Path, service: Service) -> None:
     write_text(path, "v0", declared_node("Service_Definition", service))
+
+
+def write_traffic(path: Path, traffic: Traffic) -> None:
+    write_text(path, "f0", declared_node("Traffic_Definition", traffic))

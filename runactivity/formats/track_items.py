@@ -1,6 +1,6 @@
 """The item table of a track or road database: platforms, sidings, speed posts and signal heads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -35,6 +35,7 @@ class SpeedPost:
     flags: int
     value: float  # A speed in the post's own unit, or a milepost's distance.
     angle: float  # It governs trains heading within a right angle of pi/2 - angle.
+    number: float = 0.0  # What the sign shows instead of the speed, if its flags say so.
 
     @property
     def kind(self) -> int:
@@ -53,6 +54,7 @@ class SignalHead:
     item: int
     forward: bool  # It governs trains that run toward the end of its node.
     type_name: str
+    link: tuple[int, int] | None = None  # A junction node, and the leg (0 or 1) whose routes it signals.
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,7 @@ class TrackItems:
     speed_posts: list[SpeedPost]
     signal_heads: list[SignalHead]
     crossings: list[int]
+    diamonds: list[tuple[int, int]] = field(default_factory=list)  # The item on each of two tracks that cross.
 
 
 def read_items(tree: Tree, table: int, nodes: Ints) -> TrackItems:
@@ -90,6 +93,7 @@ def read_items(tree: Tree, table: int, nodes: Ints) -> TrackItems:
         speed_posts=_speed_posts(tree, *of_kind("SpeedPostItem")),
         signal_heads=_signal_heads(tree, *of_kind("SignalItem")),
         crossings=of_kind("LevelCrItem")[1],
+        diamonds=_diamonds(tree, *of_kind("CrossoverItem")),
     )
 
 
@@ -116,7 +120,7 @@ def _speed_posts(tree: Tree, blocks: Ints, ids: list[int]) -> list[SpeedPost]:
     rows = tree.numbers(tree.child(blocks, "SpeedpostTrItemData"), 4, default=np.nan)
     counts = np.isfinite(rows).sum(axis=1)
     return [
-        SpeedPost(item, int(row[0]), row[1] if count > 2 else 0.0, row[count - 1])
+        SpeedPost(item, int(row[0]), row[1] if count > 2 else 0.0, row[count - 1], row[2] if count > 3 else 0.0)
         for item, row, count in zip(ids, np.nan_to_num(rows).tolist(), counts.tolist(), strict=True)
         if count >= 2
     ]
@@ -124,4 +128,12 @@ def _speed_posts(tree: Tree, blocks: Ints, ids: list[int]) -> list[SpeedPost]:
 
 def _signal_heads(tree: Tree, blocks: Ints, ids: list[int]) -> list[SignalHead]:
     types = tree.child(blocks, "TrSignalType")
-    return list(map(SignalHead, ids, (tree.integers(types, 1) == 0).tolist(), tree.texts(types, 3)))
+    firsts = [next(iter(tree.children(dirs)), -1) if dirs >= 0 else -1 for dirs in tree.child(blocks, "TrSignalDirs")]
+    rows = tree.numbers(np.array(firsts, np.int64), 3).astype(np.int64).tolist()
+    links = [(junction, int(leg != 0)) if junction else None for junction, _, leg in rows]
+    return list(map(SignalHead, ids, (tree.integers(types, 1) == 0).tolist(), tree.texts(types, 3), links))
+
+
+def _diamonds(tree: Tree, blocks: Ints, ids: list[int]) -> list[tuple[int, int]]:
+    others = dict(zip(ids, tree.integers(tree.child(blocks, "CrossoverTrItemData"), default=-1).tolist(), strict=True))
+    return sorted({(min(pair), max(pair)) for pair in others.items() if pair[1] in others and pair[0] != pair[1]})

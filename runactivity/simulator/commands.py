@@ -29,4 +29,28 @@ class SetAutopilot:
     on: bool
 
 
-Command = SetControl | ToggleControl | PushLever | SetAutopilot | CrewCommand
+@dataclass(frozen=True, slots=True)
+class SetManualMode:
+    on: bool
+
+
+@dataclass(frozen=True, slots=True)
+class ThrowSwitch:
+    junction: int
+
+
+@dataclass(frozen=True, slots=True)
+class AskToPass:
+    """Asks for the next signal to be cleared or, if it cannot be, for leave to pass it at danger."""
+
+    behind: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class HoldSignal:
+    signal: int
+    held: bool
+
+
+SignallingCommand = SetManualMode | ThrowSwitch | AskToPass | HoldSignal
+Command = SetControl | ToggleControl | PushLever | SetAutopilot | SignallingCommand | CrewCommand

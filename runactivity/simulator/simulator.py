@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+import numpy as np
 from numpy.lib.recfunctions import structured_to_unstructured
 
 from runactivity.content.rolling_stock import RollingStock
@@ -16,10 +17,12 @@ from runactivity.jit import Ints
 from runactivity.settings.model import Settings
 from runactivity.simulator import cab
 from runactivity.simulator.activity.recording import Recording
+from runactivity.simulator.activity.weather import STARTING_CONDITIONS
 from runactivity.simulator.commands import Command, PushLever, SetAutopilot, SetControl, ToggleControl
 from runactivity.simulator.physics.records import TICK_S, TICKS_PER_S
 from runactivity.simulator.physics.train_state import Supplies
 from runactivity.simulator.rules import rules_from
+from runactivity.simulator.signalling.views import Outlook, SignallingView
 from runactivity.simulator.snapshot import Snapshot, TrainView
 from runactivity.simulator.track.graph import TrackGraph
 from runactivity.simulator.track.lineside import Lineside
@@ -74,6 +77,8 @@ class Simulator:
         self._control = TrafficControl(
             self.railway, self.state.trains, self.state.absorbed, recording, self.settings.accidents == "end"
         )
+        nothing = np.zeros(len(self.railway.graph.database.items.node), np.int64)
+        self._signalling = SignallingView(switches, frozenset(), nothing, nothing, frozenset(), frozenset())
         self._beat()
 
     @property
@@ -103,7 +108,10 @@ class Simulator:
         return Snapshot(
             recording.tick,
             recording.clock_s,
-            tuple(TrainView(t.spec, t.way, t.state if t.now.asleep else t.state.copy()) for t in self.state.trains),
+            tuple(
+                TrainView(n, t.name, t.kind, t.spec, t.way, t.state if t.now.asleep else t.state.copy())
+                for n, t in enumerate(self.state.trains)
+            ),
             self.player.levers,
             journey.next_limit,
             call,
@@ -112,6 +120,10 @@ class Simulator:
             recording.notices[-1] if recording.notices else None,
             recording.wreckage or (recording.reason if recording.outcome in ("completed", "failed") else ""),
             bool(recording.wreckage),
+            self._signalling,
+            Outlook(),
+            journey.front_m,
+            STARTING_CONDITIONS[self.scenario.weather],
         )
 
     def state_hash(self) -> str:

@@ -3,12 +3,12 @@
 import os
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
-from tests.benchmarks import drawing, matching, reading, simulating, starting
 from tests.benchmarks.figures import Table
 
-GROUPS = {"reading": reading, "simulating": simulating, "drawing": drawing, "starting": starting, "matching": matching}
+GROUPS = [path.stem for path in sorted(Path(__file__).parent.glob("*.py")) if "\ndef measure(" in path.read_text()]
 
 
 def content_folder():
@@ -24,4 +24,4 @@ if unknown := set(sys.argv[1:]) - set(GROUPS):
     sys.exit(f"There is no benchmark {unknown.pop()}; choose from {', '.join(GROUPS)}.")
 content, table = content_folder(), Table()
 for name in sys.argv[1:] or GROUPS:
-    GROUPS[name].measure(table, content)
+    import_module(f"tests.benchmarks.{name}").measure(table, content)

@@ -121,7 +121,7 @@ def test_no_sky_shows_between_tiles_and_scenery_streams_in_and_out(reda_hel):
         ):
             photographer.stand(world_positions(np.array(corner, float)), (0.3, -1, 0.2))
             picture = pixels(photographer)
-            counts.append(photographer.viewer.tiles.object_count)
+            counts.append(photographer.viewer.world.tiles.object_count)
             below_the_horizon = np.abs(picture - (194, 214, 237)).max(axis=2) < 6
             assert not below_the_horizon.any()
     assert counts[0] == counts[2] != counts[1]

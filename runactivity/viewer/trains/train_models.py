@@ -1,45 +1,37 @@
 """Builds a model for each train that comes near, and drops it when the train has gone."""
 
 import math
-from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 
 from runactivity.content.installs import find_file
-from runactivity.content.rolling_stock import RollingStock, VehicleType
+from runactivity.content.rolling_stock import VehicleType
 from runactivity.content.stand_ins import look_alike
-from runactivity.content.textures import TextureResolver
 from runactivity.formats.cab_view import Viewpoint, read_cab_view
-from runactivity.formats.problems import Problems, UnusableFile
+from runactivity.formats.problems import UnusableFile
 from runactivity.jit import Floats
 from runactivity.simulator.physics.train_spec import TrainSpec
+from runactivity.simulator.simulator import Simulator
 from runactivity.simulator.snapshot import Snapshot
 from runactivity.viewer.batches import Batches
-from runactivity.viewer.processes.loader import Job
-from runactivity.viewer.scene import Scene
+from runactivity.viewer.frame import Frame
+from runactivity.viewer.processes.loader import Job, LoaderProcess
 from runactivity.viewer.shape_surfaces import TextureFinder, load_shape
-from runactivity.viewer.texture_pages import Lease, TexturePages
+from runactivity.viewer.texture_pages import Lease
 from runactivity.viewer.trains.rig import rig_of
 from runactivity.viewer.trains.train_model import TrainModel, VehicleModel
+from runactivity.viewer.world import World
 
 
 class TrainModels:
     """Belongs to the loader thread, apart from `shown`, which is the render thread's."""
 
-    def __init__(
-        self,
-        stock: RollingStock,
-        resolver: TextureResolver,
-        pages: TexturePages,
-        scene: Scene,
-        view_distance_m: float,
-        hand_over: Callable[[Callable[[], None]], None],
-        problems: Problems,
-    ) -> None:
-        self._stock, self._resolver, self._pages, self._scene = stock, resolver, pages, scene
-        self._view_distance_m, self._hand_over, self._problems = view_distance_m, hand_over, problems
+    def __init__(self, simulator: Simulator, world: World, loader: LoaderProcess) -> None:
+        self._stock, self._problems, self._hand_over = simulator.railway.stock, simulator.problems, loader.hand_over
+        self._resolver, self._pages, self._scene = world.resolver, world.pages, world.scene
+        self._view_distance_m = simulator.settings.view_distance_m
         self._vehicle_model = cache(self._load_vehicle)
         self._built: dict[TrainSpec, TrainModel] = {}
         self.shown: dict[TrainSpec, TrainModel] = {}
@@ -57,6 +49,21 @@ class TrainModels:
                 if view.spec not in self._built:
                     jobs.append((away_m, partial(self._build, view.spec)))
         return jobs + [(-1.0, partial(self._drop, spec)) for spec in self._built.keys() - kept]
+
+    def pose(self, before: Snapshot, after: Snapshot, share: float) -> None:
+        """That share of the way from one snapshot to the next."""
+        earlier = {view.spec: view.state for view in before.trains}
+        for train in after.trains:
+            if train.spec in self.shown:
+                earlier_m, later_m = (
+                    state.bodies["position_m"] for state in (earlier.get(train.spec, train.state), train.state)
+                )
+                self.shown[train.spec].pose(train, earlier_m + share * (later_m - earlier_m))
+
+    def update(self, frame: Frame) -> None:
+        player = frame.snapshot.player
+        for spec, model in self.shown.items():
+            model.send_poses(frame.view.eye, frame.view.inside if player and spec is player.spec else None)
 
     def _build(self, spec: TrainSpec) -> None:
         lease = Lease(self._pages)

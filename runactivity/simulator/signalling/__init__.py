@@ -1,0 +1,1 @@
+"""Signals, their scripts, and the interlocking that keeps trains apart."""

@@ -1,0 +1,1 @@
+"""The cab: its pictures, instruments and levers."""
