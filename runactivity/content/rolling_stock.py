@@ -26,6 +26,11 @@ class Vehicle:
     type: VehicleType
     flipped: bool = False
     stands_in_for: str = ""
+    uid: int = -1  # Its consist's number in the high half, and its own within that in the low.
+
+    @property
+    def label(self) -> str:
+        return f"{self.uid >> 16} - {self.uid & 0xFFFF}" if self.uid >= 0 else ""
 
 
 class RollingStock:
@@ -37,22 +42,25 @@ class RollingStock:
         self._problems = problems
         self._types: dict[str, VehicleType | None] = {}
 
-    def vehicles_of(self, consist: Consist) -> list[Vehicle]:
+    def vehicles_of(self, consist: Consist, owner: int | None = None) -> list[Vehicle]:
+        """`owner` is the number by which an activity knows this consist."""
         entries = consist.vehicles
         if len(entries) > MAX_VEHICLES:
             raise UnusableFile(consist.where, f"the consist has more than the limit of {MAX_VEHICLES} vehicles")
         types = [self._type_of(entry) for entry in entries]
+        uids = [-1 if owner is None else owner << 16 | entry.uid & 0xFFFF for entry in entries]
         if all(types):
-            return [Vehicle(kind, entry.flipped) for kind, entry in zip(types, entries, strict=True) if kind]
+            found = zip(types, entries, uids, strict=True)
+            return [Vehicle(kind, entry.flipped, uid=uid) for kind, entry, uid in found if kind]
         files = [kind.file if kind else None for kind in types]
         choices = stand_ins_for(entries, files, consist.top_speed_mps, self._electrified)
         vehicles = []
-        for entry, kind, (name, flipped) in zip(entries, types, choices, strict=True):
+        for entry, kind, uid, (name, flipped) in zip(entries, types, uids, choices, strict=True):
             if kind is None:
                 self._problems.warn(entry.where, f"{entry.file_name} is missing; using the built-in {name}")
-                vehicles.append(Vehicle(self.built_in(name), flipped, entry.file_name))
+                vehicles.append(Vehicle(self.built_in(name), flipped, entry.file_name, uid))
             else:
-                vehicles.append(Vehicle(kind, entry.flipped))
+                vehicles.append(Vehicle(kind, entry.flipped, uid=uid))
         return vehicles
 
     def built_in(self, name: str) -> VehicleType:
