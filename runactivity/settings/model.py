@@ -25,6 +25,7 @@ class Settings(TrafficSettings, SoundSettings, InterfaceSettings, GraphicsSettin
     tunnel_resistance: bool = False
     graduated_release: bool = False
     breaking_couplers: bool = False
+    cold_start: bool = False
     alerter: bool = False
     overspeed_monitor: bool = True
     accidents: Literal["end", "warn"] = "end"

@@ -23,14 +23,6 @@ class SoundCue:
 
 
 @dataclass(frozen=True, slots=True)
-class Sky:
-    overcast: float  # 0 to 1.
-    fog_m: float  # How far one can see.
-    intensity: float  # Of rain or snow, 0 to 0.02.
-    liquidity: float  # Rain above 0.3, else snow.
-
-
-@dataclass(frozen=True, slots=True)
 class WorkOrder:
     task: str
     vehicles: tuple[str, ...]  # Their labels.
@@ -56,7 +48,6 @@ class ActivityView:
 
     messages: tuple[Message, ...] = ()
     sounds: tuple[SoundCue, ...] = ()
-    sky: Sky | None = None  # None until the weather first departs from the activity's own.
     work_orders: tuple[WorkOrder, ...] = ()
     tables: tuple[TableView, ...] = ()
     refilling: str = ""  # "water", "coal" or "diesel" while it flows.

@@ -66,6 +66,5 @@ def _take_readings(train: Record, spec: Record, rules: Record, specs: Records, b
     train.distance_m += speed_mps * TICK_S
     train.max_speed_mps = max(train.max_speed_mps, speed_mps)
     train.overspeed_s += TICK_S * (speed_mps > train.limit_mps + OVERSPEED_MARGIN_MPS)
-    train.work_j += max(train.tractive_n * spec.facing * train.speed_mps, 0.0) * TICK_S
     train.impulse_ns += train.tractive_n * TICK_S
     train.tick += 1

@@ -29,7 +29,7 @@ def add_traction(
         body = bodies[spec.vehicle]
         rail_mps = abs(body.speed_mps)
         wheel_mps = rail_mps + engine.slip_mps
-        force_n = 0.0
+        force_n, fuel, water_kg = 0.0, engine.fuel, engine.tender_water_kg
         if spec.kind == ELECTRIC:
             supply_electric(controls, rules, spec, engine)
             force_n = electric_force(spec, tables, throttle, wheel_mps)
@@ -40,10 +40,13 @@ def add_traction(
             switch = controls.engine if e == train_spec.lead_engine else controls.other_engines
             run_diesel(spec, engine, tables, switch > 0.0, throttle, wheel_mps)
             force_n = diesel_force(spec, engine, tables, throttle, wheel_mps)
+            train.diesel_m3 += fuel - engine.fuel
         elif spec.kind == STEAM:
             force_n = work_cylinders(controls, spec, engine, tables, throttle, wheel_mps)
             by_hand = controls.manual_firing > 0.0 and e == train_spec.lead_engine and not train.autopilot
             fire_boiler(controls, spec, engine, not by_hand)
+            train.coal_kg += fuel - engine.fuel
+            train.water_kg += water_kg - engine.tender_water_kg
         if direction == 0.0 or throttle <= 0.0 or body.cut_out or body.cylinder_pa > spec.power_cut_pa:
             force_n = 0.0
         force_n *= (engine.powered or spec.kind == STEAM) * max(1.0 - engine.average_force_n * spec.derating, 0.0)
@@ -52,6 +55,7 @@ def add_traction(
         grip_n = _grip_n(train, rules, spec, rail_mps)
         engine.force_n = direction * _through_the_wheels(rules, spec, engine, force_n, grip_n)
         body.force_n += engine.force_n
+        train.electric_j += abs(engine.force_n) * wheel_mps * TICK_S * (spec.kind == ELECTRIC)
         _brake_dynamically(train, train_spec, spec, engine, body, tables, grip_n)
         train.tractive_n += engine.force_n * train_spec.facing - engine.dynamic_n
         train.slipped |= engine.slipping

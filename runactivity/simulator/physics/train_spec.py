@@ -47,13 +47,20 @@ class TrainSpec:
         return int(self.whole["lead"][0])
 
     @property
+    def rear_cab(self) -> bool:
+        """Whether the lead vehicle is driven from the cab at its own rear end."""
+        return bool(self.whole["facing"][0] < 0) != self.vehicles[self.lead].flipped
+
+    @property
     def offsets_m(self) -> Floats:
         """How far each vehicle's middle is behind the front of the train."""
         spacing = self.bodies["spacing_m"]
         return self.bodies["length_m"][0] / 2 + spacing.cumsum() - spacing
 
 
-def train_spec(vehicles: Sequence[Vehicle], problems: Problems, lead: int | None = None) -> TrainSpec:
+def train_spec(
+    vehicles: Sequence[Vehicle], problems: Problems, lead: int | None = None, rear_cab: bool = False
+) -> TrainSpec:
     """`lead` is the vehicle to drive from. The default is the first with a cab."""
     tables = TablePacker()
     files = [vehicle.type.file for vehicle in vehicles]
@@ -76,7 +83,7 @@ def train_spec(vehicles: Sequence[Vehicle], problems: Problems, lead: int | None
     length_m = float(bodies["spacing_m"].sum() + (bodies["length_m"][0] + bodies["length_m"][-1]) / 2)
     whole = np.zeros(1, TRAIN_SPEC)
     whole["lead"], whole["lead_engine"] = lead, powered.index(lead) if lead in powered else -1
-    whole["facing"] = -1.0 if vehicles[lead].flipped else 1.0
+    whole["facing"] = -1.0 if vehicles[lead].flipped != rear_cab else 1.0
     _set_brake_valve(whole[0], cab, bodies, length_m, [files[index].engine or cab for index in powered])
     _set_totals(whole[0], bodies, engines, length_m)
     _set_monitor(whole[0].alerter, cab.alerter, False)

@@ -9,6 +9,8 @@ from runactivity.simulator.physics.records import BODY, DIESEL, ENGINE, LAPPED, 
 from runactivity.simulator.physics.steam import NORMAL_WATER, WATER_KG_M3
 from runactivity.simulator.physics.train_spec import TrainSpec
 
+COLD_BOILER_SHARE = 0.6
+
 
 @dataclass(frozen=True)
 class Supplies:
@@ -19,7 +21,7 @@ class Supplies:
     water: float = 1.0
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class TrainState:
     whole: Records  # One row.
     bodies: Records
@@ -52,6 +54,17 @@ def ready_state(spec: TrainSpec, front_m: float, electrified: bool, supplies: Su
     engines["boiler_water_kg"] = spec.engines["boiler_m3"] * WATER_KG_M3 * NORMAL_WATER
     engines["tender_water_kg"] = spec.engines["water_capacity_kg"] * supplies.water
     return state
+
+
+def shut_down(spec: TrainSpec, state: TrainState) -> None:
+    """As after a night in the shed: pantographs down, engines stopped, and a low fire under a cool boiler."""
+    engines, steam = state.engines, spec.engines["kind"] == STEAM
+    for name in ("pantograph", "pantograph_2", "breaker", "engine", "other_engines"):
+        state.whole["controls"][name] = 0.0
+    engines["powered"] = engines["breaker_closed"] = steam
+    engines["pantographs"] = engines["supply_timer_s"] = engines["rpm"] = engines["running"] = 0
+    engines["boiler_pa"] *= COLD_BOILER_SHARE
+    engines["fire_kg"] *= COLD_BOILER_SHARE
 
 
 def apply_brakes(spec: TrainSpec, state: TrainState, share: float) -> None:
