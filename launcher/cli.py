@@ -7,6 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
+from launcher import fleet
+from launcher.options import AsJson, all_installs
 from runactivity.cli import Installs, errors_as_one_line, run
 from runactivity.formats.problems import Problems
 from runactivity.reports.summary import printable, problem_lines
@@ -18,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(run)
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+app.add_typer(fleet.app, name="fleet")
 
 
 @app.command()
@@ -39,7 +41,7 @@ def list_content(install: Installs = None, as_json: AsJson = False) -> None:
             return [{"name": entry.name, "file": str(entry.file)} for entry in entries]
 
         problems = Problems()
-        catalogue = scan(_installs(install, problems), problems)
+        catalogue = scan(all_installs(install, problems), problems)
         routes = [
             {"name": route.name, "folder": str(route.folder), "builtin": route.builtin}
             | {"activities": named(route.activities), "paths": named(route.paths), "timetables": []}
@@ -59,13 +61,7 @@ def inspect(
         from runactivity.reports import inspection
 
         problems = Problems()
-        _print(inspection.inspect(path, _installs(install, problems), problems), as_json, problems)
-
-
-def _installs(given: list[Path] | None, problems: Problems) -> list[Path]:
-    from runactivity.settings.store import load_settings
-
-    return [*(given or ()), *map(Path, load_settings(problems).installs)]
+        _print(inspection.inspect(path, all_installs(install, problems), problems), as_json, problems)
 
 
 def _print(figures: dict[str, Any], as_json: bool, problems: Problems) -> None:

@@ -13,6 +13,7 @@ from runactivity.content.progress import working
 from runactivity.fingerprint import source_fingerprint
 from runactivity.folders import cache_folder
 
+STAND_IN_CONSIST = "Diesel unit"
 _STALE_AFTER_S = 7 * 86_400
 
 
@@ -23,6 +24,11 @@ def common_install() -> Path:
 
 def route_install() -> Path:
     return _built("assets.route.steps", "Building the route")
+
+
+def sound_install() -> Path:
+    """Synthesised sounds, for the built-in trains and in place of missing ones."""
+    return _built("assets.sounds.steps", "Making the sounds")
 
 
 def first_activity() -> Path:

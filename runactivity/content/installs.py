@@ -90,3 +90,17 @@ def routes_in(folder: Path) -> list[Path]:
     if is_route(folder):
         return [folder]
     return [route for route in files_in(locate(folder, "ROUTES") or folder) if is_route(route)]
+
+
+def consist_folders(folder: Path) -> list[Path]:
+    """The install's own, then those that some routes keep."""
+    found = [locate(install_of(folder), "TRAINS/CONSISTS"), *(locate(route, "CONSISTS") for route in routes_in(folder))]
+    return [place for place in found if place]
+
+
+def find_consist(installs: Iterable[Path], stem: str) -> Path | None:
+    folders = (folder for install in installs for folder in consist_folders(full_path(install)))
+    return find_file(
+        folders,
+        f"{stem}.con",
+    )

@@ -1,0 +1,1 @@
+"""Careers: companies, the certificates that they trade, and the trains that they drive."""
