@@ -17,6 +17,7 @@ from runactivity.formats.coordinates import Tile
 from runactivity.jit import Floats
 
 SWITCH_RADIUS_M = 300.0
+SIGNAL_ASIDE_M = 2.4
 
 
 def slew_length(sideways_m: float) -> float:
@@ -91,6 +92,37 @@ class Post:
     direction: int = 0  # Of the trains that a limit governs; 0 for a milepost.
 
 
+@dataclass(frozen=True)
+class Head:
+    """With a `switch`, which is a side track, it is linked to the way into that track or the way past it."""
+
+    type_name: str
+    switch: Track | None = None
+    diverging: bool = False
+    back_facing: bool = False
+
+
+@dataclass(frozen=True)
+class Signal:
+    track: Track
+    at_m: float
+    heads: tuple[Head, ...]
+    direction: int  # Of the trains that it governs.
+    shape: str
+    features: tuple[str, ...]  # Such as USER1 and NUMBER_PLATE.
+    aside_m: float  # To the right, as its trains see it.
+
+
+@dataclass(frozen=True)
+class Diamond:
+    """Where two tracks cross on the level, with the chainage on each."""
+
+    one: Track
+    one_m: float
+    other: Track
+    other_m: float
+
+
 @dataclass
 class Railway:
     name: str
@@ -102,6 +134,10 @@ class Railway:
     berths: list[Berth] = field(default_factory=list)
     posts: list[Post] = field(default_factory=list)
     crossings: list[tuple[Track, float]] = field(default_factory=list)
+    signals: list[Signal] = field(default_factory=list)
+    diamonds: list[Diamond] = field(default_factory=list)
+    signal_types: str | None = None  # The text of a sigcfg.dat, and of its scripts, in place of the built-in ones.
+    signal_scripts: str | None = None
 
     def track(
         self,
@@ -140,6 +176,30 @@ class Railway:
 
     def limit(self, track: Track, at_m: float, kph: float, direction: int = 1) -> None:
         self.posts.append(Post(track, at_m, kph, direction))
+
+    def signal(
+        self,
+        track: Track,
+        at_m: float,
+        *heads: Head | str,
+        direction: int = 1,
+        shape: str = "",
+        features: tuple[str, ...] = (),
+        aside_m: float = -SIGNAL_ASIDE_M,
+    ) -> Signal:
+        """A head may be just its type's name. With none, it is a three-aspect colour light."""
+        fitted = tuple(Head(head) if isinstance(head, str) else head for head in heads or ("Controlled",))
+        shape = shape or "_".join(head.type_name.lower() + "_back" * head.back_facing for head in fitted)
+        self.signals.append(Signal(track, at_m, fitted, direction, shape, features, aside_m))
+        return self.signals[-1]
+
+    def diamond(self, one: Track, one_m: float, other: Track, other_m: float) -> None:
+        if math.dist(one.point(one_m), other.point(other_m)) > 1:
+            raise ValueError(f"The tracks do not meet at {one_m:.0f} m and {other_m:.0f} m")
+        self.diamonds.append(Diamond(one, one_m, other, other_m))
+
+    def berth(self, name: str) -> Berth:
+        return next(berth for berth in self.berths if berth.name == name)
 
     def switches_on(self, host: Track) -> dict[float, tuple[Track, bool]]:
         """By chainage: the other track, and whether it leaves here rather than joins."""

@@ -2,19 +2,30 @@
 
 import math
 from collections import defaultdict
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from assets.railway.alignment import bearing_and_pitch
-from assets.railway.layout import Berth, Post, Railway, Track
+from assets.railway.layout import Berth, Post, Railway, Signal, Track
+from assets.railway.signal_files import fitted_mask
 from assets.railway.world_objects import WorldObjects
 from runactivity.formats.track_database import END, JUNCTION, LAID_SECTION, NODE, VECTOR
 from runactivity.formats.track_database_writer import write_track_database
-from runactivity.formats.track_items import FOR_BOTH, LIMIT, MILEPOST, PlatformEnd, SidingEnd, SpeedPost, TrackItems
+from runactivity.formats.track_items import (
+    FOR_BOTH,
+    LIMIT,
+    MILEPOST,
+    PlatformEnd,
+    SidingEnd,
+    SignalHead,
+    SpeedPost,
+    TrackItems,
+)
 from runactivity.formats.tsection import FIRST_ROUTE_ID, PIECE, SECTION, dynamic_section_node
-from runactivity.formats.writer import Node
+from runactivity.formats.writer import HexWord, Node, counted
 from runactivity.jit import Floats, Records
 
 LONGEST_SECTION_M = 50.0
@@ -77,15 +88,7 @@ class Database:
 
     def write(self, path: Path) -> None:
         nodes, distances_m, points = (np.array([place[column] for place in self.places]) for column in range(3))
-        items = TrackItems(
-            nodes,
-            distances_m,
-            self.items.platforms,
-            self.items.sidings,
-            self.items.speed_posts,
-            [],
-            self.items.crossings,
-        )
+        items = replace(self.items, node=nodes, distance_m=distances_m)
         write_track_database(
             path, np.array(self.nodes, NODE), np.array(self.sections, LAID_SECTION), items, points.reshape(-1, 3)
         )
@@ -97,6 +100,7 @@ class Network:
         self.database, self.section_ids = Database(world.origin), SectionIds()
         # For each track, its vector nodes: (id, chainages of its joints, distances of the same joints).
         self._spans: dict[Track, list[tuple[int, list[float], list[float]]]] = defaultdict(list)
+        self._junctions: dict[tuple[Track, bool], int] = {}  # Where each track leaves (True) or joins another.
         for track in railway.tracks:
             cuts_m = sorted([track.start_m, *railway.switches_on(track), track.end_m])
             for start_m, end_m in pairwise(cuts_m):
@@ -107,6 +111,11 @@ class Network:
         self.post_items = {post: self._add_post(post) for post in railway.posts}
         self.crossing_items = {crossing: self._add_item(*crossing) for crossing in railway.crossings}
         self.database.items.crossings.extend(self.crossing_items.values())
+        self.signal_items = {signal: self._add_signal(signal) for signal in railway.signals}
+        self.database.items.diamonds.extend(
+            (self._add_item(each.one, each.one_m), self._add_item(each.other, each.other_m))
+            for each in railway.diamonds
+        )
 
     def _lay(self, track: Track, start_m: float, end_m: float) -> None:
         changes_m = [*track.bends_m(), *(end for tunnel in track.tunnels for end in tunnel)]
@@ -137,6 +146,7 @@ class Network:
             at_m = joints_m[-1]
             other, leaves = switches[at_m]
             junction = database.add_node(JUNCTION, track.point(at_m), track.pose(at_m).heading + math.pi * leaves)
+            self._junctions[other, leaves] = junction
             database.link(before, True, junction, 0 if leaves else 1)
             database.link(after, False, junction, 1 if leaves else 0)
             database.link(self._spans[other][0 if leaves else -1][0], not leaves, junction, 2)
@@ -167,6 +177,24 @@ class Network:
         flags = LIMIT | FOR_BOTH if post.direction else MILEPOST
         self.database.items.speed_posts.append(SpeedPost(item, flags, post.value, math.pi / 2 - governs))
         return item
+
+    def _add_signal(self, signal: Signal) -> list[int]:
+        items = [self._add_item(signal.track, signal.at_m) for _ in signal.heads]
+        for item, head in zip(items, signal.heads, strict=True):
+            forward = (signal.direction > 0) != head.back_facing
+            link = (self._junctions[head.switch, forward], int(head.diverging)) if head.switch else None
+            self.database.items.signal_heads.append(SignalHead(item, forward, head.type_name, link))
+        units = [Node("SignalUnit", index, Node("TrItemId", 0, item)) for index, item in enumerate(items)]
+        self.world.place(
+            signal.shape,
+            signal.track.point(signal.at_m, signal.direction * signal.aside_m),
+            signal.track.pose(signal.at_m).heading + math.pi * (signal.direction < 0),
+            0.0,
+            Node("SignalSubObj", HexWord(fitted_mask(signal))),
+            counted("SignalUnits", units),
+            kind="Signal",
+        )
+        return items
 
 
 def _dynamic_track(section: int, length_m: float, curvature: float) -> list[Node]:

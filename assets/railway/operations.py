@@ -1,10 +1,11 @@
-"""Paths and activities on a railway."""
+"""Activities on a railway, with their services and traffic."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
+from assets.railway.itineraries import Itinerary, Move, write_itinerary
 from assets.railway.layout import Berth, Track
 from assets.railway.network import Network
 from runactivity.formats.activity import (
@@ -17,28 +18,24 @@ from runactivity.formats.activity import (
 )
 from runactivity.formats.consist import Consist
 from runactivity.formats.coordinates import tile_rows
-from runactivity.formats.path import PathFile, PathPoint, write_path
-from runactivity.formats.service import BookedStop, Service, write_service
+from runactivity.formats.events import Event
+from runactivity.formats.service import BookedStop, Service, ServiceRun, Traffic, write_service, write_traffic
+
+__all__ = ["Duty", "Itinerary", "Move", "Run", "write_duty", "write_itinerary"]
+
+Stops = Sequence[tuple[Berth, float]]  # With the minutes from the activity's start to the departure.
+_DWELL_S = 30
 
 
 @dataclass(frozen=True)
-class Move:
-    """A run in one direction, through those tracks in turn."""
-
-    tracks: Sequence[Track]
-    start_m: float
-    end_m: float
-    direction: int = 1
-
-
-@dataclass(frozen=True)
-class Itinerary:
-    """Between one move and the next the train reverses."""
+class Run:
+    """A train that the computer drives."""
 
     name: str
-    moves: Sequence[Move]
-    start_name: str = "Start"
-    end_name: str = "End"
+    itinerary: Itinerary
+    consist: str
+    start_minutes: float = 0.0  # From the activity's start; it may be before.
+    stops: Stops = ()
 
 
 @dataclass(frozen=True)
@@ -46,74 +43,45 @@ class Duty:
     header: ActivityHeader
     itinerary: Itinerary
     consist: str
-    stops: Sequence[tuple[Berth, float]] = ()  # With the minutes from the start to its departure.
+    stops: Stops = ()
     parked: Sequence[tuple[Consist, Track, float]] = ()  # With the chainage of its first vehicle's middle.
-
-
-def write_itinerary(folder: Path, network: Network, itinerary: Itinerary) -> None:
-    def point(track: Track, at_m: float, **kind: bool) -> PathPoint:
-        x, y, z = (track.point(at_m) + network.world.origin).tolist()
-        return PathPoint((x, y, z), at_junction=kind.get("at_junction", False), reverses=kind.get("reverses", False))
-
-    points = [point(itinerary.moves[0].tracks[0], itinerary.moves[0].start_m)]
-    for move in itinerary.moves:
-        changes = [_change(one, other, move.direction) for one, other in pairwise(move.tracks)]
-        entries_m, exits_m = (
-            [move.start_m, *(entry for _, entry in changes)],
-            [*(leave for leave, _ in changes), move.end_m],
-        )
-        for number, (track, from_m, to_m) in enumerate(zip(move.tracks, entries_m, exits_m, strict=True)):
-            passed_m = [
-                at_m for at_m in network.railway.switches_on(track) if min(from_m, to_m) < at_m < max(from_m, to_m)
-            ]
-            # A point on plain track says which of two parallel tracks between the same switches is meant.
-            marks_m = [from_m, *sorted(passed_m, reverse=move.direction < 0), to_m]
-            for index, (before_m, at_m) in enumerate(pairwise(marks_m)):
-                is_last = number == len(changes) and index == len(passed_m)
-                if not is_last and (number or index):
-                    points.append(point(track, (before_m + at_m) / 2))
-                points.append(
-                    point(track, at_m, at_junction=not is_last, reverses=is_last and move is not itinerary.moves[-1])
-                )
-    write_path(
-        folder / "PATHS" / f"{itinerary.name}.pat",
-        PathFile(itinerary.name, itinerary.start_name, itinerary.end_name, points),
-    )
-
-
-def _change(one: Track, other: Track, direction: int) -> tuple[float, float]:
-    """The chainage on each of the switch that leads from one to the other."""
-    first, second = (one, other)[::direction]
-    chainages_m = (second.leaves_at_m, second.start_m) if second.leaves is first else (first.end_m, first.end_m)
-    return (chainages_m[0], chainages_m[1]) if direction > 0 else (chainages_m[1], chainages_m[0])
+    traffic: Sequence[Run] = ()
+    events: Sequence[Event] = ()
+    more: Mapping[str, Any] = field(default_factory=dict)  # Any other fields of the Activity.
 
 
 def write_duty(folder: Path, network: Network, stem: str, duty: Duty) -> None:
-    start_s, stops = duty.header.start_s, []
-    for berth, minutes in duty.stops:
-        departure_s = start_s + round(60 * minutes)
-        stops.append(
-            BookedStop(
-                arrival_s=max(departure_s - 30, start_s),
-                departure_s=departure_s,
-                platform_item=network.berth_items[berth],
-            )
-        )
-    statics = []
-    for number, (consist, track, at_m) in enumerate(duty.parked):
-        tile_x, tile_z, x, _, z = tile_rows(track.point(at_m) + network.world.origin).tolist()
-        statics.append(
-            StaticConsist(
-                object_type="WagonsList", consist=consist, direction=1, id=32768 + number, place=(tile_x, tile_z, x, z)
-            )
-        )
-    player = PlayerService(service=stem, timetable=PlayerTimetable(start_s=start_s, stops=stops))
-    header = duty.header.model_copy(update={"route_id": folder.name})
-    write_itinerary(folder, network, duty.itinerary)
-    write_service(
-        folder / "SERVICES" / f"{stem}.srv",
-        Service(name=header.name, consist=duty.consist, path=duty.itinerary.name, efficiency=0.9),
+    start_s = duty.header.start_s
+    player = Run(duty.header.name, duty.itinerary, duty.consist, 0.0, duty.stops)
+    booked = _write_run(folder, network, stem, player, start_s)
+    runs = [_write_run(folder, network, run.name, run, start_s) for run in duty.traffic]
+    if runs:
+        write_traffic(folder / "TRAFFIC" / f"{stem}.trf", Traffic(name=stem, runs=runs))
+    activity = Activity(
+        header=duty.header.model_copy(update={"route_id": folder.name}),
+        player=PlayerService(service=stem, timetable=PlayerTimetable(start_s=start_s, stops=booked.stops)),
+        traffic=Traffic(name=stem, runs=[run.model_copy(update={"stops": []}) for run in runs]) if runs else None,
+        static_consists=[_static(network, number, *parked) for number, parked in enumerate(duty.parked)],
+        events=list(duty.events),
+        **duty.more,
     )
-    write_activity(
-        folder / "ACTIVITIES" / f"{stem}.act", Activity(header=header, player=player, static_consists=statics)
+    write_activity(folder / "ACTIVITIES" / f"{stem}.act", activity)
+
+
+def _write_run(folder: Path, network: Network, stem: str, run: Run, activity_start_s: int) -> ServiceRun:
+    write_itinerary(folder, network, run.itinerary)
+    service = Service(name=run.name, consist=run.consist, path=run.itinerary.name, efficiency=0.9)
+    write_service(folder / "SERVICES" / f"{stem}.srv", service)
+    start_s, stops = activity_start_s + round(60 * run.start_minutes), []
+    for berth, minutes in run.stops:
+        departure_s = activity_start_s + round(60 * minutes)
+        arrival_s, item = max(departure_s - _DWELL_S, start_s), network.berth_items[berth]
+        stops.append(BookedStop(arrival_s=arrival_s, departure_s=departure_s, platform_item=item))
+    return ServiceRun(service=stem, start_s=start_s, stops=stops)
+
+
+def _static(network: Network, number: int, consist: Consist, track: Track, at_m: float) -> StaticConsist:
+    tile_x, tile_z, x, _, z = tile_rows(track.point(at_m) + network.world.origin).tolist()
+    return StaticConsist(
+        object_type="WagonsList", consist=consist, direction=1, id=32768 + number, place=(tile_x, tile_z, x, z)
     )

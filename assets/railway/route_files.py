@@ -4,6 +4,7 @@ from pathlib import Path
 
 from assets.railway.layout import Railway
 from assets.railway.network import PIECES, Network
+from assets.railway.signal_files import write_signal_files
 from assets.trains.fittings import WIRE_HEIGHT_M
 from runactivity.formats.environment import EnvironmentFile, write_environment
 from runactivity.formats.route import ENVIRONMENTS, EnvironmentChoice, RouteFile, write_route
@@ -38,4 +39,6 @@ def write_route_files(install: Path, network: Network, environment: EnvironmentF
     write_route_tsection(folder / "tsection.dat", network.section_ids.table())
     network.database.write(folder / f"{folder.name}.tdb")
     network.world.write(folder / "WORLD")
+    if railway.signals:
+        write_signal_files(folder, railway)
     return folder

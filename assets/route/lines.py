@@ -1,7 +1,7 @@
 """Ald Valley's track: a double main line from the coast to a lake, and a branch into the fells."""
 
 from assets.railway.alignment import Line, Pose, left, right, straight
-from assets.railway.layout import Berth, Post, Railway, Track, slew_length
+from assets.railway.layout import Post, Railway, Track, slew_length
 
 DESCRIPTION = (
     "From the port of Saltmouth an electrified main line follows the River Ald inland, strides across it on "
@@ -63,9 +63,6 @@ class AldValley(Railway):
                 (track, at_m) for track in ((self.down, self.up) if line is self.main else (self.single,))
             ]
 
-    def berth(self, name: str) -> Berth:
-        return next(berth for berth in self.berths if berth.name == name)
-
     def _platform_pair(self, station: str, start_m: float, end_m: float) -> None:
         self.platform(self.down, start_m, end_m, station, -1)
         self.platform(self.up, start_m, end_m, station, 1)
@@ -79,8 +76,8 @@ class AldValley(Railway):
         for side, host in ((-1, self.down), (1, self.up)):
             self.wired.append(self.track(self.main, 0, 420, side * ISLAND_OFFSET_M, joins=host))
             self.platform(self.wired[-1], 8, 248, "Saltmouth", -side)
-        self._wired_crossover(460, self.up, self.down)
-        self._wired_crossover(570, self.down, self.up)
+        self.leaving_saltmouth = self._wired_crossover(460, self.up, self.down)
+        self.entering_saltmouth = self._wired_crossover(570, self.down, self.up)
 
     def _lay_aldmoor(self) -> None:
         """The yard is left of the main line and the depot right. Each road is a ladder off the one before."""
@@ -98,11 +95,11 @@ class AldValley(Railway):
             self.depot.append(self.track(self.main, 15_940, 16_560 - 90 * road, 12.0 + 5 * road, joins=self.depot[-1]))
         for road, track in enumerate(self.depot):
             self.siding(track, 15_950, 16_250, f"Aldmoor Depot {road + 1}")
-        self._wired_crossover(16_750, self.up, self.down)
+        self.from_depot = self._wired_crossover(16_750, self.up, self.down)
         self.from_branch = self._wired_crossover(17_250, self.up, self.down)
 
     def _lay_aldwater(self) -> None:
-        self._wired_crossover(26_350, self.down, self.up)
+        self.entering_aldwater = self._wired_crossover(26_350, self.down, self.up)
         self.leaving_aldwater = self._wired_crossover(26_500, self.up, self.down)
         self._platform_pair("Aldwater", 26_752, 26_992)
 

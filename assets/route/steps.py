@@ -9,6 +9,7 @@ from assets.mesh import PALETTE, Mesh, palette_texture
 from assets.railway.network import Network
 from assets.railway.operations import write_duty, write_itinerary
 from assets.railway.route_files import route_folder, write_route_files
+from assets.railway.signal_files import write_signal_shapes
 from assets.railway.world_objects import WorldObjects
 from assets.route import materials, signs, trees
 from assets.route.buildings import BUILDINGS
@@ -19,6 +20,7 @@ from assets.route.lines import AldValley
 from assets.route.lineside import Lineside
 from assets.route.roads import lay_roads
 from assets.route.settlement import TREE_SCALES, Settlement, tree_shape
+from assets.route.signalling import signal_valley
 from assets.route.structures import STRUCTURES
 from assets.route.terrain_tiles import write_tile
 from runactivity.formats.environment import EnvironmentFile, WaterLayer, WaterLayers
@@ -35,6 +37,7 @@ _WATER = [
 
 def build_steps(install: Path) -> list[Callable[[], None]]:
     valley = AldValley()
+    signal_valley(valley)
     geography = Geography(valley)
     landscape = Landscape(valley, geography)
     folder = route_folder(install, valley)
@@ -52,6 +55,7 @@ def build_steps(install: Path) -> list[Callable[[], None]]:
             {tree_shape(name, scale): trees.tree(name, scale) for name in trees.SPECIES for scale in TREE_SCALES},
             _SEASONS,
         ),
+        partial(write_signal_shapes, folder, valley),
         partial(_write_signs, folder, valley),
         *(partial(write_aces, textures, materials.facade_textures(name)) for name in materials.FACADES),
         *(partial(write_aces, textures, trees.tree_textures(name)) for name in trees.SPECIES),

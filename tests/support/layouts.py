@@ -1,12 +1,13 @@
 """Small railways, written as real files and loaded through the ordinary readers."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
-from assets.railway.alignment import Line, left, straight
-from assets.railway.layout import Railway
+from assets.railway.alignment import Line, Pose, left, straight
+from assets.railway.layout import Head, Railway
 from assets.railway.network import Network
-from assets.railway.operations import Duty, Itinerary, Move, write_duty
+from assets.railway.operations import Duty, Itinerary, Move, Run, write_duty
 from assets.railway.route_files import write_route_files
 from assets.railway.world_objects import WorldObjects
 from assets.trains.fleet import consist_of
@@ -48,18 +49,74 @@ def junction():
     return layout
 
 
-def write_activity(install, layout, vehicles=("railcar",), stops=(), parked=(), top_kph=0, **header):
-    """A vehicle is a built-in one's name, or the text of a .wag or .eng file."""
+def signalled_line(signals_at_m=(1000, 2000, 3000), length_m=5000, head="Automatic", types=None, scripts=None):
+    """`types` is sigcfg.dat text and `scripts` script text, to use instead of the built-in ones."""
+    layout = plain_line(length_m, start_m=100)
+    layout.railway.signal_types, layout.railway.signal_scripts = types, scripts
+    for at_m in signals_at_m:
+        layout.railway.signal(layout.main, at_m, head)
+    return layout
+
+
+def single_line(loops_at_m=(2000,), length_m=5000, loop_m=600, signalled=True):
+    """The loops are the tracks after the first. Each has a home signal and two starters each way."""
+    layout = plain_line(length_m, start_m=100)
+    railway, main = layout.railway, layout.main
+    for start_m in loops_at_m:
+        loop = railway.track(main.line, start_m, start_m + loop_m, 4.5, leaves=main, joins=main)
+        for direction, arm in ((1, "RightArm"), (-1, "LeftArm")) if signalled else ():
+            entry_m, exit_m = (loop.start_m, loop.end_m)[::direction]
+            heads = Head("Home", loop), Head(arm, loop, diverging=True)
+            railway.signal(main, entry_m - 80 * direction, *heads, direction=direction)
+            for track in (main, loop):
+                railway.signal(track, exit_m - 90 * direction, "Home", direction=direction)
+    return layout
+
+
+def diamond_crossing(signalled=True):
+    """Two lines of 3 km that cross in their middles."""
+    layout, bearing = plain_line(3000, start_m=100), math.radians(30)
+    start = Pose(-1500 * math.sin(bearing), 1500 - 1500 * math.cos(bearing), bearing)
+    other = layout.railway.track(Line([straight(3000)], start=start), 0, 3000)
+    layout.railway.diamond(layout.main, 1500, other, 1500)
+    for track in (layout.main, other) if signalled else ():
+        layout.railway.signal(track, 1300)
+    return layout
+
+
+@dataclass
+class Other:
+    """An AI train. Its stops are (platform, minutes from the activity's start)."""
+
+    name: str
+    moves: list
+    start_minutes: float = 0.0
+    vehicles: tuple = ("railcar",)
+    stops: tuple = ()
+    top_kph: float = 0
+
+
+def write_activity(
+    install, layout, vehicles=("railcar",), stops=(), parked=(), top_kph=0, traffic=(), events=(), more=None, **header
+):
+    """A vehicle is a built-in one's name, or the text of a .wag or .eng file. `traffic` is a list of Other."""
     network = Network(layout.railway, WorldObjects(layout.railway.origin))
     folder = write_route_files(install, network)
     write_consist(install / "TRAINS/CONSISTS/test.con", consist(install, vehicles, top_kph))
     standing = [(consist(install, names), track, at_m) for names, track, at_m in parked]
+    runs = []
+    for other in traffic:
+        write_consist(install / f"TRAINS/CONSISTS/{other.name}.con", consist(install, other.vehicles, other.top_kph))
+        runs.append(Run(other.name, Itinerary(other.name, other.moves), other.name, other.start_minutes, other.stops))
     duty = Duty(
         ActivityHeader(name="Test", start_time=(10, 0, 0), **header),
         Itinerary("test", layout.moves),
         "test",
         stops,
         standing,
+        runs,
+        events,
+        more or {},
     )
     write_duty(folder, network, "test", duty)
     return folder / "ACTIVITIES/test.act"
@@ -76,7 +133,9 @@ def consist(install: Path, vehicles, top_kph=0):
         (folder / f"{stem}.{kind[:3]}").write_text(vehicle)
         entries[vehicle] = ConsistEntry(keyword=kind, **{f"{kind}_stem": stem, f"{kind}_folder": "own"})
     return Consist(
-        identifier="test", max_velocity=(top_kph / 3.6, 1.0), vehicles=[entries[vehicle] for vehicle in vehicles]
+        identifier="test",
+        max_velocity=(top_kph / 3.6, 1.0),
+        vehicles=[entries[vehicle].model_copy(update={"uid": uid}) for uid, vehicle in enumerate(vehicles)],
     )
 
 
