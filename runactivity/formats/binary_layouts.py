@@ -45,7 +45,10 @@ _TRAIN = """
 110 TrackSection Buff   120 SectionCurve u       854 TreeTexture s        203 ScaleRange ff
 201 Area ff             200 Population u         855 TreeSize ff          852 Width f
 853 Height f            823 LevelCrData uu       158 SignalSubObj u       186 SignalUnits uB*
-187 SignalUnit uB
+187 SignalUnit uB       834 Speed_Digit_Tex s    831 Speed_Sign_Shape uf* 839 Speed_Text_Size fff
+822 LevelCrParameters ff                         824 LevelCrTiming fff    816 CarFrequency f
+817 CarAvSpeed f        88 Tr_Worldsoundfile B*  67 Soundsource B*        68 Soundregion B*
+863 SoundregionTrackType u                       864 SoundregionRoty f
 """
 
 # Lower-case name: (table, id, layout).

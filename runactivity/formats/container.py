@@ -14,10 +14,10 @@ COMPRESSED = b"SIMISA@F"
 _COMPRESSED_UTF16 = codecs.BOM_UTF16_LE + COMPRESSED.decode().encode("utf-16-le")
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise UnusableFile(path, f"is larger than the limit of {MAX_FILE_BYTES >> 20} MB")
+        if path.stat().st_size > most:
+            raise UnusableFile(path, f"is larger than the limit of {most >> 20} MB")
         return path.read_bytes()
     except OSError as error:
         raise UnusableFile(path, f"cannot be read: {error.strerror}") from error

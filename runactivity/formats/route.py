@@ -25,13 +25,22 @@ class RouteFile(Block):
     route_id: Annotated[str, Key("RouteID")] = ""
     name: Annotated[str, Key("Name")] = ""
     description: Annotated[str, Key("Description")] = ""
+    graphic: Annotated[str, Key("Graphic")] = ""
+    loading_screen: Annotated[str, Key("LoadingScreen")] = ""
     database_stem: Annotated[str, Key("FileName")] = ""
     electrified: Annotated[int, Key("Electrified"), Hex()] = 1
     wire_height_m: Annotated[float, Key("OverheadWireHeight"), LENGTH] = 6.0
     speed_limit_mps: Annotated[PositiveFloat, Key("SpeedLimit"), SPEED] = 500.0
+    restricted_speed_mps: Annotated[float, Key("TempRestrictedSpeed"), SPEED] = 0.0
     environments: Annotated[list[EnvironmentChoice], Key("Environment/" + "|".join(ENVIRONMENTS))] = []
     start: Annotated[tuple[float, float, float, float], Key("RouteStart")] = (0.0, 0.0, 0.0, 0.0)
     metric: Annotated[bool, Key("MilepostUnitsKilometers")] = False
+    crossing_sound: Annotated[str, Key("DefaultCrossingSMS")] = "crossing.sms"
+    signal_sound: Annotated[str, Key("DefaultSignalSMS")] = "signal.sms"
+    # Entries of ttype.dat that play by themselves, or -1.
+    switch_track_type: Annotated[int, Key("ORTSSwitchSMSNumber")] = -1
+    curve_track_type: Annotated[int, Key("ORTSCurveSMSNumber")] = -1
+    curved_switch_track_type: Annotated[int, Key("ORTSCurveSwitchSMSNumber")] = -1
 
 
 def read_route(path: Path, problems: Problems) -> RouteFile:

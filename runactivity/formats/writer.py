@@ -100,7 +100,7 @@ def declared_node(name: str, block: Block, prefix: str = "") -> Node:
         if isinstance(source, Keyword):
             node.name = value.capitalize()
         elif isinstance(source, At):
-            node.items += _values(declared, value)
+            node.items += [] if value is None else _values(declared, value)
         elif declared.field not in block.model_fields_set or value is None:
             continue
         elif isinstance(source, Inline):

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from assets import sounds
+from assets import old_sounds as sounds
 from runactivity.simulator.snapshot import TrainView
 from runactivity.viewer.cameras import UP, View
 from runactivity.viewer.sound.engine import SoundEngine
