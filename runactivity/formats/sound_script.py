@@ -1,5 +1,6 @@
 """Sound management files (.sms): which waves play, when, how loud and how fast."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -46,6 +47,18 @@ class Trigger(Block):
     distance_m: Annotated[Range, Key("Dist_Min_Max"), LENGTH] = (80.0, 100.0)
     volumes: Annotated[Range, Key("Volume_Min_Max")] = (0.9, 1.0)
     command: Annotated[Command | None, Key("|".join(COMMANDS))] = None
+
+    @property
+    def event(self) -> int | None:
+        is_number = self.kind == DISCRETE and re.fullmatch(r"[0-9]{1,9}", self.cause or "")
+        return int(self.cause or 0) if is_number else None
+
+    @property
+    def files(self) -> list[WaveName]:
+        """Those that it plays. Any beyond the count that the file gives are dropped."""
+        if self.command is None or self.command.kind not in (ONE_SHOT, LOOP, MARKED_LOOP):
+            return []
+        return self.command.files[: None if self.command.argument is None else max(int(self.command.argument), 0)]
 
 
 class Curve(Block):
