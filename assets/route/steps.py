@@ -13,6 +13,7 @@ from assets.railway.signal_files import write_signal_shapes
 from assets.railway.world_objects import WorldObjects
 from assets.route import materials, signs, trees
 from assets.route.buildings import BUILDINGS
+from assets.route.day import write_day
 from assets.route.duties import duties, return_paths
 from assets.route.geography import Geography
 from assets.route.landscape import SEEN_WITHIN_M, Landscape
@@ -82,6 +83,7 @@ def _write_world(install: Path, valley: AldValley, geography: Geography, landsca
         write_duty(folder, network, stem, duty)
     for itinerary in return_paths(valley):
         write_itinerary(folder, network, itinerary)
+    write_day(folder, network, valley)
 
 
 def _write_signs(folder: Path, valley: AldValley) -> None:

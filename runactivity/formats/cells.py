@@ -120,7 +120,9 @@ def _parsed(text: str, day_first: bool) -> date:
 
     try:
         # A part that is left out comes from the default, so two defaults show that one is.
-        readings = {parse(text[:80], datetime(*base), dayfirst=day_first).date() for base in ((4, 1, 1), (8, 3, 9))}
+        readings = {
+            parse(text[:80], default=datetime(*base), dayfirst=day_first).date() for base in ((4, 1, 1), (8, 3, 9))
+        }
     except (ValueError, OverflowError):
         readings = set()
     if len(readings) != 1:

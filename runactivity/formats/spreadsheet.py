@@ -11,28 +11,32 @@ from typing import TypeVar
 from unicodedata import category, normalize
 
 from runactivity.formats.cells import Habits, habits_of
-from runactivity.formats.container import read_bytes
+from runactivity.formats.plain_text import read_text
 from runactivity.formats.problems import Problems, UnusableFile, Where
 
 T = TypeVar("T")
-MAX_TABLE_BYTES = 16 * 2**20
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN_LINES = 200
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1250", "cp1251"]
 
 
 def read_lines(path: Path) -> list[str]:
-    from charset_normalizer import from_bytes
-
-    if len(data := read_bytes(path)) > MAX_TABLE_BYTES:
-        raise UnusableFile(path, f"is larger than the limit of {MAX_TABLE_BYTES >> 20} MB for a table")
-    text = str(from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best() or "")
-    return re.split(r"\r*\n|\r", re.sub("[\ufeff\u200b\x00\x1a]", "", normalize("NFKC", text)))
+    return re.split(r"\r*\n|\r", re.sub("[\ufeff\u200b\x00\x1a]", "", normalize("NFC", read_text(path))))
 
 
 def name_key(name: str) -> str:
     """What two spellings of one name have in common."""
     return " ".join(normalize("NFKC", name).casefold().split())
+
+
+def same_names(name: str, known: Collection[str]) -> set[str]:
+    """Those spelt like it or else the one that differs only in letters that a code page may have garbled."""
+
+    def outline(text: str) -> str:
+        return name_key(re.sub(r"[^\x00-\x7f]+", "?", " ".join(text.split())))
+
+    exact = {each for each in known if name_key(each) == name_key(name)}
+    alike = {each for each in known if outline(each) == outline(name)}
+    return exact or (alike if len(alike) == 1 and re.search("[a-z]{2}", outline(name)) else set())
 
 
 def nearest_names(name: str, known: Collection[str]) -> str:
@@ -58,7 +62,7 @@ class Row:
         if not (text := self.text(column)):
             return None
         try:
-            return read(text, self.sheet.habits)
+            return read(normalize("NFKC", text), self.sheet.habits)
         except ValueError as error:
             self.reject(f"{column} '{text[:80]}' {error}")
             return None
@@ -121,7 +125,7 @@ class Sheet:
 
 def _heading_key(heading: str) -> str:
     """So that "Track position (m)" is TrackPosition."""
-    return "".join(sign for sign in re.sub(r"[(\[].*", "", heading).casefold() if category(sign)[0] in "LN")
+    return "".join(sign for sign in re.sub(r"[(\[].*", "", name_key(heading)) if category(sign)[0] in "LN")
 
 
 def _tidy(cells: list[str]) -> list[str]:

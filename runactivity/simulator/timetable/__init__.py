@@ -1,0 +1,1 @@
+"""A day of trains: timetables, pools, stabled trains and the weather that goes with them."""
