@@ -64,8 +64,8 @@ def _check_together(request: RunRequest, observe: bool) -> None:
 
 
 def _check_outputs(request: RunRequest) -> None:
-    if any(file.suffix.lower() not in (".json", ".html", ".htm") for file in request.reports):
-        raise typer.BadParameter("the file's name must end in .json or .html", param_hint="--report")
+    if any(file.suffix.lower() not in (".json", ".html", ".htm", ".csv") for file in request.reports):
+        raise typer.BadParameter("the file's name must end in .json, .html or .csv", param_hint="--report")
     for file in filter(None, (request.log, request.screenshot, request.save, *request.reports)):
         if not file.absolute().parent.is_dir():
             raise typer.BadParameter(f"there is no folder to write {file} in")
@@ -108,7 +108,9 @@ def run(
     ] = None,
     save: Annotated[Path | None, typer.Option(help="Save to this file when the run ends.")] = None,
     log: Annotated[Path | None, typer.Option(help="Write a CSV row each second.")] = None,
-    report: Annotated[list[Path] | None, typer.Option(help="Write the run report to this .json or .html file.")] = None,
+    report: Annotated[
+        list[Path] | None, typer.Option(help="Write the run report to this .json, .html or .csv file.")
+    ] = None,
     screenshot: Annotated[Path | None, typer.Option(help="Save the last frame, with all its scenery.")] = None,
     camera: Annotated[CameraName | None, typer.Option(case_sensitive=False, help="The view to start in.")] = None,
     at: Annotated[str | None, typer.Option(metavar="TILE_X,TILE_Z,X,Z", help="Put the free camera there.")] = None,

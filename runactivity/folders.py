@@ -38,11 +38,15 @@ def last_report_file(suffix: str) -> Path:
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as staging:
-        draft = Path(staging, path.name)
-        with draft.open("wb") as file:
-            file.write(content.encode(errors="replace") if isinstance(content, str) else content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+    """Whatever goes wrong, the file is either as it was or whole. The error names it, and not its draft."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=path.parent) as staging:
+            draft = Path(staging, path.name)
+            with draft.open("wb") as file:
+                file.write(content.encode(errors="replace") if isinstance(content, str) else content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error

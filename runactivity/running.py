@@ -1,17 +1,17 @@
 """Carries out `run`: loads, runs with or without a picture, and writes what was asked for."""
 
 import gc
-import json
-import sys
+import signal
 import time
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from runactivity.clock import PROCESS_START_S
-from runactivity.folders import write_atomically
+from runactivity.failures import is_expected
 from runactivity.formats.problems import Problems
-from runactivity.reports.summary import problem_lines
+from runactivity.reports.progress_bar import progress_bar
 from runactivity.request import RunRequest
 from runactivity.settings.model import Settings
 from runactivity.settings.store import load_settings, with_overrides
@@ -26,37 +26,62 @@ class Run:
         self._request, self._problems, self._files = request, Problems(), ExitStack()
         self._settings: Settings = with_overrides(load_settings(self._problems), request.overrides)
         self._stage = "Starting", 0.0
+        self._session: Session | None = None
         self._timing: dict[str, Any] = {}
         self._scenery: dict[str, int] | None = None
 
     def carry_out(self) -> int:
         """Returns the exit status."""
-        with self._files, helper_process(drawing=not self._request.headless) as self._wait_for_helper:
-            session = self._load() if self._request.headless else None
-            with suppress(KeyboardInterrupt):
-                if session:
-                    session.run_to_end()
-            if session is None or self._request.screenshot:
-                session = self._show(session)
-        if session is None:
-            return 0
-        session.finish()
-        self._write_reports(session)
-        recording = session.simulator.state.recording
-        print(*problem_lines(self._problems), recording.reason, sep="\n", file=sys.stderr)
-        return int(recording.outcome == "failed")
+        request = self._request
+        with self._files, helper_process(drawing=not request.headless) as self._wait_for_helper, self._guarded():
+            if request.headless:
+                self._run_headless()
+            if not request.headless or request.screenshot:
+                self._show(self._session)
+            if self._session is None:
+                return 0
+            from runactivity.ending import end_run
 
-    def _load(self) -> "Session":
+            return end_run(self._session, request, self._timing, self._scenery)
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        """Ctrl+C or a request to terminate ends the run between two ticks. A fault of ours saves it."""
+
+        def stop(number: int, _: object) -> None:
+            if self._session is None or self._session.is_over:
+                raise KeyboardInterrupt
+            self._session.stop()
+
+        for number in (signal.SIGINT, signal.SIGTERM):
+            self._files.callback(signal.signal, number, signal.signal(number, stop))
+        try:
+            yield
+        except Exception as error:
+            if self._session and self._session.tick and not is_expected(error):
+                with suppress(Exception):
+                    path = self._session.saver.new_file(" recovered.save")
+                    self._session.moment().write(path, self._session.simulator)
+                    error.add_note(f"the run was saved as {path}")
+            raise
+
+    def _run_headless(self) -> None:
+        with progress_bar() as show:
+            session = self._load(show)
+            from runactivity.headless import run_to_end
+
+            run_to_end(session, show)
+
+    def _load(self, tell: Callable[[str, float], None]) -> "Session":
         # Start-up makes some 200,000 objects that last, and collecting among them takes a tenth of its time.
         gc.disable()
         from runactivity.loading import load_session
         from runactivity.reports.log import RunLog
 
         log = RunLog(self._files.enter_context(self._request.log.open("w", newline=""))) if self._request.log else None
-        session = load_session(
-            self._request, self._settings, log, self._problems, lambda *stage: setattr(self, "_stage", stage)
-        )
+        session = self._session = load_session(self._request, self._settings, log, self._problems, tell)
         if self._request.headless:
+            tell("Preparing the physics", 0.6)
             self._start_physics(session)
         gc.freeze()
         gc.enable()
@@ -68,7 +93,7 @@ class Run:
         self._wait_for_helper()
         session.simulator.player.advance(0)
 
-    def _show(self, session: "Session | None") -> "Session | None":
+    def _show(self, session: "Session | None") -> None:
         """The simulator loads on another thread while the window opens and shows how far it has come."""
         from runactivity.viewer.display import Display
         from runactivity.viewer.heap import fence_heap
@@ -78,7 +103,7 @@ class Run:
         fence_heap()
         request, in_motion = self._request, session is None
         with ThreadPoolExecutor(1) as pool, suppress(Closed, KeyboardInterrupt):
-            loaded = pool.submit(lambda: session or self._load())
+            loaded = pool.submit(lambda: session or self._load(lambda *stage: setattr(self, "_stage", stage)))
             display = Display(self._settings, request.offscreen or request.headless, in_motion)
             self._files.callback(display.close)
             overlay = Overlay(display)
@@ -102,13 +127,3 @@ class Run:
                     round(frames.first_frame_at_s - PROCESS_START_S, 3), frames.frame_s, frames.draw_calls
                 )
                 self._scenery = viewer.world.census()
-        return session
-
-    def _write_reports(self, session: "Session") -> None:
-        from runactivity.reports.run_report import run_report
-
-        for path in self._request.reports:
-            report = run_report(
-                session.simulator, self._timing | {"simulate_s": round(session.simulate_s, 4)}, self._scenery
-            )
-            write_atomically(path, json.dumps(report, indent=1, allow_nan=False) + "\n")

@@ -6,20 +6,24 @@ from typing import Any
 
 import numpy as np
 
-from runactivity.simulator.physics.records import TICKS_PER_S
+from runactivity.reports.debrief import Debrief
 from runactivity.simulator.simulator import Simulator
 
 Json = dict[str, Any]
 
 
-def run_report(simulator: Simulator, timing: Json, scenery: Json | None) -> Json:
-    state = simulator.state
-    recording = state.recording
-    report = {
-        "outcome": recording.outcome,
-        "reason": recording.reason,
-        "waiting_for": recording.reason if recording.outcome == "waiting" else None,
-        "simulated_s": recording.tick / TICKS_PER_S,
+def run_report(simulator: Simulator, debrief: Debrief, simulated_s: float, timing: Json) -> Json:
+    recording = simulator.state.recording
+    return {
+        "title": simulator.scenario.header.name,
+        "route": simulator.route_file.name,
+        "outcome": debrief.outcome,
+        "reason": debrief.reason,
+        "waiting_for": debrief.reason if debrief.outcome == "waiting" else None,
+        "score": debrief.score,
+        "penalties": debrief.penalties,
+        "figures": debrief.rows,
+        "simulated_s": simulated_s,
         "state_hash": simulator.state_hash(),
         "collisions": recording.collisions,
         "deadlocks": 0,
@@ -27,7 +31,6 @@ def run_report(simulator: Simulator, timing: Json, scenery: Json | None) -> Json
         "problems": [asdict(problem) for problem in simulator.problems],
         "timing": timing | {"peak_memory_mb": _peak_memory_mb()},
     }
-    return report | ({"scenery": scenery} if scenery else {})
 
 
 def frame_timing(first_frame_s: float, frame_s: list[float], draw_calls: list[int]) -> Json:
@@ -75,7 +78,7 @@ def _trains(simulator: Simulator) -> list[Json]:
     ]
     trains += [_entry(name, "static", reason) for name, reason in state.unplaced.items()]
     return trains + [
-        _entry(f"{run.service} {run.start_s}", "ai", "AI trains are queued but do not run yet") for run in state.queue
+        _entry(f"{name} {start_s}", "ai", "AI trains are queued but do not run yet") for start_s, name in state.queue
     ]
 
 

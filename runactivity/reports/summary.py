@@ -1,4 +1,4 @@
-"""Problems, shortened for a terminal."""
+"""Problems and figures, shortened for a terminal."""
 
 import re
 from collections import Counter
@@ -18,6 +18,11 @@ def problem_lines(problems: Problems) -> list[str]:
             lines.append(printable(f"{problem.severity}: {problem}"))
     hidden = len(problems) - len(lines)
     return lines + [f"{hidden} more like these are in the report (--report FILE.json)."] * (hidden > 0)
+
+
+def summary_lines(rows: list[tuple[str, str]]) -> list[str]:
+    width = max(len(label) for label, _ in rows)
+    return [printable(f"{label:<{width}}  {text}") for label, text in rows]
 
 
 def printable(text: str) -> str:

@@ -82,7 +82,9 @@ def open_archive(path: Path) -> Archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
             raise UnusableFile(path, f"this save holds more than the limit of {MAX_BYTES >> 20} MB")
         stored = json.loads(Archive(path, SaveHeader(), archive).member(HEADER))
-        known = {field.name: type(field.default) for field in fields(SaveHeader) if field.name in stored}
+        known = {
+            field.name: type(getattr(SaveHeader, field.name)) for field in fields(SaveHeader) if field.name in stored
+        }
         header = SaveHeader(**{name: kind(stored[name]) for name, kind in known.items()})
     except (zipfile.BadZipFile, ValueError, TypeError, ArithmeticError, RecursionError) as error:
         raise damaged(path) from error

@@ -40,10 +40,9 @@ class Rebuilder:
             return data
         if kind is np.ndarray:
             return _array(data)
-        if is_dataclass(kind):
+        if hasattr(kind, "__dataclass_fields__"):
             hints = _hints(kind)
-            known = (name for name in data.keys() if name in hints)  # noqa: SIM118
-            return built(kind, {name: self.rebuild(hints[name], data[name]) for name in known})  # type: ignore[arg-type]
+            return built(kind, {name: self.rebuild(hints[name], part) for name, part in data.items() if name in hints})
         if issubclass(kind, Enum):
             return kind[data]
         if not isinstance(data, list) or kind in _ACCEPTED:

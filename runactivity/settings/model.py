@@ -12,12 +12,8 @@ from runactivity.settings.traffic import TrafficSettings
 FORMAT_VERSION = 1
 
 
-class Settings(TrafficSettings, SoundSettings, InterfaceSettings, GraphicsSettings):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
-
-    installs: list[str] = []
-
-    updater_thread: Literal["auto", "on", "off"] = "auto"
+class RuleSettings(TrafficSettings):
+    """Those that the simulation depends on. A save keeps them."""
 
     adhesion: Literal["advanced", "simple"] = "advanced"
     adhesion_factor: Annotated[float, Field(ge=0.1, le=3)] = 1.3
@@ -29,3 +25,11 @@ class Settings(TrafficSettings, SoundSettings, InterfaceSettings, GraphicsSettin
     alerter: bool = False
     overspeed_monitor: bool = True
     accidents: Literal["end", "warn"] = "end"
+
+
+class Settings(RuleSettings, SoundSettings, InterfaceSettings, GraphicsSettings):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    installs: list[str] = []
+
+    updater_thread: Literal["auto", "on", "off"] = "auto"

@@ -3,10 +3,12 @@
 import numpy as np
 
 from runactivity.simulator.brake_handles import notch_name, set_engine_brake, set_train_brake
+from runactivity.simulator.commands import Command, PushLever, SetControl
 from runactivity.simulator.train import Train
 
 _MAIN_CONTROLS = ("throttle", "reverser", "train_brake", "engine_brake", "dynamic_brake", "horn")
 DRIVEN_BY_AUTOPILOT = ("throttle", "reverser", "train_brake", "engine_brake", "dynamic_brake", "gear")
+_SPRUNG = ("horn", "bail_off", "alerter_reset", "refuel", "turntable")
 
 
 def value_of(train: Train, control: str) -> float:
@@ -49,6 +51,12 @@ def set_control(train: Train, control: str, value: float) -> None:
     elif control == "hoses":
         bodies["front_hose_open"] = bodies["rear_hose_open"] = False
         bodies["rear_hose_open"][-1] = value == 0
+
+
+def letting_go(train: Train) -> list[Command]:
+    """The commands that take every hand off the controls."""
+    sprung = [SetControl(control, 0.0) for control in _SPRUNG if value_of(train, control)]
+    return [*sprung, *(PushLever(control, 0) for control in train.held)]
 
 
 def brake_position(train: Train, share: float) -> float:

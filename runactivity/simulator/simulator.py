@@ -1,18 +1,15 @@
 """The Simulator: builds the railway, then takes commands and gives snapshots."""
 
-import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.lib.recfunctions import structured_to_unstructured
 
 from runactivity.content.rolling_stock import RollingStock
 from runactivity.content.route_data import load_catalogue, load_track
 from runactivity.content.scenario import Scenario
 from runactivity.formats.problems import Problems, UnusableFile
 from runactivity.formats.route import read_route
-from runactivity.formats.service import ServiceRun
 from runactivity.jit import Ints
 from runactivity.settings.model import Settings
 from runactivity.simulator import cab
@@ -24,6 +21,7 @@ from runactivity.simulator.physics.train_state import Supplies
 from runactivity.simulator.rules import rules_from
 from runactivity.simulator.signalling.views import Outlook, SignallingView
 from runactivity.simulator.snapshot import Snapshot, TrainView
+from runactivity.simulator.state_tree import hash_tree
 from runactivity.simulator.track.graph import TrackGraph
 from runactivity.simulator.track.lineside import Lineside
 from runactivity.simulator.traffic.control import TrafficControl
@@ -45,7 +43,7 @@ class State:
     trains: list[Train]
     absorbed: list[Train] = field(default_factory=list)  # Those that have been coupled into another.
     unplaced: dict[str, str] = field(default_factory=dict)  # Static consists, and why.
-    queue: list[ServiceRun] = field(default_factory=list)
+    queue: list[tuple[int, str]] = field(default_factory=list)
     commands: list[tuple[int, Command]] = field(default_factory=list)
     held_since: int = 0
 
@@ -73,13 +71,18 @@ class Simulator:
         journey = self._place_player(recording, switches, brakes_released)
         self.state = State(recording, switches, journey, [journey.train])
         self._place_static_consists()
-        self.state.queue = sorted(self.scenario.traffic, key=lambda run: run.start_s)
+        self.state.queue = sorted((run.start_s, run.service) for run in self.scenario.traffic)
+        self.restore(self.state)
+        self._beat()
+
+    def restore(self, state: State) -> None:
+        self.state, recording, switches = state, state.recording, state.switches
+        state.journey.train = state.trains[0]
         self._control = TrafficControl(
             self.railway, self.state.trains, self.state.absorbed, recording, self.settings.accidents == "end"
         )
         nothing = np.zeros(len(self.railway.graph.database.items.node), np.int64)
         self._signalling = SignallingView(switches, frozenset(), nothing, nothing, frozenset(), frozenset())
-        self._beat()
 
     @property
     def player(self) -> Train:
@@ -127,15 +130,7 @@ class Simulator:
         )
 
     def state_hash(self) -> str:
-        state = self.state
-        digest = hashlib.sha256(repr((state.recording, state.journey.progress, len(state.queue))).encode())
-        digest.update(state.switches.tobytes())
-        for train in state.trains:
-            digest.update(repr((train.name, train.held, train.way.steps)).encode())
-            for rows in (train.state.whole, train.state.bodies, train.state.engines):
-                # Field by field, since the padding between fields holds nothing in particular.
-                digest.update(structured_to_unstructured(rows, dtype=float).tobytes())
-        return digest.hexdigest()
+        return hash_tree(self.state)
 
     def _place_player(self, recording: Recording, switches: Ints, brakes_released: bool) -> Journey:
         header, working = self.scenario.header, self.scenario.player

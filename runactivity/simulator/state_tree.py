@@ -28,7 +28,8 @@ _PLAIN = frozenset((int, float, bool, str, type(None)))
 
 
 def copy_tree(value: Tree) -> Tree:
-    copier = _copier(type(value))
+    kind: type = type(value)
+    copier = _copier(kind)
     return copier(value) if copier else value
 
 
@@ -41,7 +42,7 @@ def hash_tree(value: object) -> str:
     return _digest(Flattener(stand_in).flatten(value))
 
 
-def built(kind: type[Tree], values: dict[str, Any]) -> Tree:
+def built(kind: Any, values: dict[str, Any]) -> Any:
     """A dataclass with exactly those values, whatever its own __post_init__ sets."""
     made = kind(**{name: values[name] for name in _init_names(kind) if name in values})
     for name, value in values.items():

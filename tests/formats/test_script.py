@@ -26,7 +26,7 @@ def test_a_script_reads_alike_however_it_was_saved(tmp_path, data):
 @pytest.mark.parametrize(
     ("row", "said"),
     [
-        ("1,throtle,1", "nearest is throttle"),
+        ("1,throtle,1", "nearest .* 'throttle'"),
         ("1,throttle,0,5", "decimal comma"),
         ("x,throttle,1", "not a number"),
         ("1,throttle,nan", "not a number"),

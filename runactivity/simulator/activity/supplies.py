@@ -9,13 +9,13 @@ import numpy as np
 from runactivity.content.installs import RouteFolder
 from runactivity.formats.coordinates import Tile, tile_centre, tile_of, world_file_name
 from runactivity.formats.problems import Problems, UnusableFile
+from runactivity.formats.units import POUND
 from runactivity.formats.world import read_world
 from runactivity.jit import Floats
 from runactivity.simulator.physics.records import DIESEL, STEAM
 from runactivity.simulator.train import Train
 
 REACH_M = 8.0  # From the side of a vehicle. Supply points stand beside the track, on both sides of several.
-POUND_KG = 0.45359237
 DEFAULT_RATE_KG_S = 50.0
 
 
@@ -78,7 +78,7 @@ class SupplyPoints:
             world = read_world(path, self._problems)
             rows, tree = world.of_kind("Pickup"), world.tree
             types = tree.integers(tree.child(world.blocks[rows], "PickupType")).tolist()
-            rates = tree.numbers(tree.child(world.blocks[rows], "PickupCapacity"), 2)[:, 1] * POUND_KG
+            rates = tree.numbers(tree.child(world.blocks[rows], "PickupCapacity"), 2)[:, 1] * POUND
             for row, kind, rate_kg_s in zip(rows, types, rates.tolist(), strict=True):
                 if supply := _BY_PICKUP_TYPE.get(kind):
                     position = world.objects["placement"][row, 3] + tile_centre(tile)

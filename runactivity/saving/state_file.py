@@ -1,0 +1,92 @@
+"""The simulator's state as named fields, and back again on a railway that it must fit."""
+
+import hashlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from runactivity.content.rolling_stock import Vehicle, VehicleType, read_vehicle_type
+from runactivity.formats.problems import UnusableFile
+from runactivity.saving.checks import check_state, require
+from runactivity.saving.content_files import ContentFinder, name_of
+from runactivity.saving.rebuilding import Rebuilder
+from runactivity.simulator.physics.train_spec import TrainSpec, train_spec
+from runactivity.simulator.simulator import Simulator, State
+from runactivity.simulator.state_tree import Flattener
+from runactivity.simulator.track.graph import Step, TrackGraph
+from runactivity.simulator.track.way import Way
+
+Json = dict[str, Any]
+_LISTS = {VehicleType: "vehicle_types", TrainSpec: "specs", Way: "ways"}
+SAME_LENGTH_M = 0.05
+
+
+def flat_state(state: State, graph: TrackGraph) -> tuple[Json, list[Path]]:
+    """Returns the vehicles' files too."""
+    lists: dict[str, list[Json]] = {name: [] for name in _LISTS.values()}
+    files = []
+
+    def listed(shared: Any, flat: Json) -> int:
+        if isinstance(shared, VehicleType):
+            files.append(shared.path)
+            flat["file"] = name_of(shared.path)
+        lists[_LISTS[type(shared)]].append(flat)
+        return len(lists[_LISTS[type(shared)]]) - 1
+
+    return {"track": _track_digests(graph), "state": Flattener(listed).flatten(state), **lists}, files
+
+
+def rebuilt_state(flat: Json, simulator: Simulator, finder: ContentFinder) -> State:
+    railway, route = simulator.railway, simulator.scenario.route
+    digests = _track_digests(railway.graph)
+    if flat["track"]["layout"] != digests["layout"]:
+        raise _changed(railway.graph.database.file, "the track")
+    if flat["track"]["lengths"] != digests["lengths"]:
+        sections = route.global_tsection() or route.find("tsection.dat")
+        raise _changed(sections or railway.graph.database.file, "the length of the track")
+    shared: dict[type, list[Any]] = {
+        VehicleType: [_vehicle_type(stored, simulator, finder) for stored in flat["vehicle_types"]],
+        Way: [_way(stored, railway.graph) for stored in flat["ways"]],
+    }
+    rebuilder, shared[TrainSpec] = Rebuilder(shared), []
+    for stored in flat["specs"]:
+        vehicles = rebuilder.rebuild(list[Vehicle], stored["vehicles"])
+        require(0 <= stored["lead"] < len(vehicles))
+        shared[TrainSpec].append(train_spec(vehicles, simulator.problems, stored["lead"], stored["rear_cab"]))
+    state: State = rebuilder.rebuild(State, flat["state"])
+    check_state(state, simulator)
+    return state
+
+
+def _changed(path: Path, what: str) -> UnusableFile:
+    return UnusableFile(path, f"{what} has changed since the save was made, so the save no longer fits")
+
+
+def _track_digests(graph: TrackGraph) -> Json:
+    def digest(*arrays: Any) -> str:
+        return hashlib.sha256(b"".join(np.asarray(array, "<i8").tobytes() for array in arrays)).hexdigest()[:16]
+
+    database = graph.database
+    heads = [(head.item, head.forward) for head in database.items.signal_heads]
+    return {
+        "layout": digest(database.nodes["pin_node"], database.sections["id"], heads),
+        "lengths": digest(np.floor(np.array(graph.length_m) * 10 + 0.123)),  # The offset avoids round lengths.
+    }
+
+
+def _vehicle_type(stored: Json, simulator: Simulator, finder: ContentFinder) -> VehicleType:
+    path = finder.find(stored["file"])
+    if not path.is_file():
+        raise UnusableFile(path, "the save needs this vehicle, which is missing")
+    kind = read_vehicle_type(path, simulator.problems)
+    same_length = abs(kind.file.wagon.size_m[2] - stored["length_m"]) < SAME_LENGTH_M
+    if not same_length or (kind.file.engine is not None) != stored["is_engine"]:
+        raise _changed(path, "this vehicle")
+    return kind
+
+
+def _way(stored: Json, graph: TrackGraph) -> Way:
+    nodes = np.abs(np.array(stored["steps"], np.int64))
+    require(len(nodes) > 0 and bool((graph.nodes["section_count"][nodes] > 0).all()))
+    return Way(graph, [Step(abs(node), node > 0) for node in stored["steps"]], float(stored["start_m"]))
