@@ -2,7 +2,6 @@
 
 import sys
 import time
-from dataclasses import dataclass
 from typing import Any
 
 import panda3d.core as p3d
@@ -10,6 +9,7 @@ from PIL import Image
 
 from runactivity.failures import Refusal
 from runactivity.settings.model import Settings
+from runactivity.viewer.quality import PRESETS
 
 TITLE = "Highball"
 # Panda3D is told to use MSTS's own axes, so that nothing is ever mirrored.
@@ -29,18 +29,6 @@ class NoDisplay(Refusal):
     pass
 
 
-@dataclass(frozen=True)
-class Quality:
-    samples: int
-    anisotropy: int
-    shadow_side: int
-    soft: bool  # Blends between mipmaps, and blurs the edges of shadows.
-
-
-LOW, HIGH = Quality(0, 1, 1024, False), Quality(4, 8, 4096, True)
-SOFTWARE_HIGH = Quality(4, 1, 4096, True)  # With anisotropy, a software renderer takes a minute over a frame.
-
-
 class Display:
     def __init__(self, settings: Settings, offscreen: bool, in_motion: bool = True, hidden: bool = False) -> None:
         """`offscreen` needs no display at all. `hidden` uses the display's own driver, but opens no window."""
@@ -53,11 +41,13 @@ class Display:
         )
         if self._pipe is None or not self._pipe.is_valid():
             raise NoDisplay("OpenGL cannot be started" if offscreen else "There is no display to open a window on")
-        self.quality = LOW if settings.graphics == "low" else HIGH
+        self.quality = PRESETS["high" if settings.graphics == "auto" else settings.graphics]
         if settings.graphics != "low":
             probe = self._open(p3d.WindowProperties.size(16, 16), 0, hidden=True)
             if any(name in probe.get_gsg().get_driver_renderer().lower() for name in _SOFTWARE_RENDERERS):
-                self.quality = LOW if in_motion and settings.graphics == "auto" else SOFTWARE_HIGH
+                self.quality = (
+                    PRESETS["low"] if in_motion and settings.graphics == "auto" else self.quality.in_software()
+                )
             self.engine.remove_window(probe)
         size = settings.window_width, settings.window_height
         if settings.fullscreen and not offscreen:
@@ -79,9 +69,9 @@ class Display:
     def renderer(self) -> str:
         return f"{self.context.get_driver_renderer()}, OpenGL {self.context.get_driver_version()}"
 
-    def depth_buffer(self, side: int) -> Any:
+    def depth_buffer(self, width: int, height: int) -> Any:
         """Drawn before the picture itself."""
-        wanted, size = p3d.FrameBufferProperties(), p3d.WindowProperties.size(side, side)
+        wanted, size = p3d.FrameBufferProperties(), p3d.WindowProperties.size(width, height)
         wanted.set_depth_bits(24)
         flags = p3d.GraphicsPipe.BF_refuse_window
         return self.engine.make_output(self._pipe, "depth", -10, wanted, size, flags, self.context, self.output)

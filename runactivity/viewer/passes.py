@@ -5,55 +5,98 @@ from typing import Any
 
 import panda3d.core as p3d
 
+from runactivity.viewer.quality import Quality
 from runactivity.viewer.shaders import shader
 
 CAMERA_MASK, SUN_MASK = p3d.BitMask32.bit(0), p3d.BitMask32.bit(1)
-CASTER_TAG = "caster"
+# A camera can draw each tagged node with a shader of its own choosing.
+_TAG = "pass"
 _BINS = p3d.CullBinManager
 
 
 class Pass(Enum):
-    """In drawing order: (how it is sorted, what its shader defines)."""
+    """In drawing order: (how it is sorted, its shader, what that defines)."""
 
-    SOLID = (_BINS.BT_front_to_back, ())
-    TERRAIN = (_BINS.BT_front_to_back, ("TERRAIN",))
-    CUT_OUT = (_BINS.BT_front_to_back, ("CUT_OUT",))
-    SKY = (_BINS.BT_unsorted, ())
-    WATER = (_BINS.BT_unsorted, ("BLENDED",))
-    DECAL = (_BINS.BT_state_sorted, ("BLENDED",))
-    BLENDED = (_BINS.BT_back_to_front, ("BLENDED",))
+    SOLID = (_BINS.BT_front_to_back, "surface", ())
+    TERRAIN = (_BINS.BT_front_to_back, "surface", ("TERRAIN", "GROUND", "MICROTEXTURE"))
+    FAR_TERRAIN = (_BINS.BT_front_to_back, "surface", ("TERRAIN",))
+    CUT_OUT = (_BINS.BT_front_to_back, "surface", ("CUT_OUT",))
+    MOUNTAINS = (_BINS.BT_front_to_back, "surface", ("TERRAIN", "MOUNTAINS"))
+    SKY = (_BINS.BT_unsorted, "sky", ())
+    WATER = (_BINS.BT_unsorted, "surface", ("BLENDED", "WAVES"))
+    DECAL = (_BINS.BT_state_sorted, "surface", ("BLENDED", "GROUND"))
+    WIRE = (_BINS.BT_unsorted, "wire", ("BLENDED",))
+    BLENDED = (_BINS.BT_back_to_front, "surface", ("BLENDED",))
+    LAMP = (_BINS.BT_unsorted, "lamp", ("BLENDED",))
 
     @property
     def casts_shadows(self) -> bool:
         return self in (Pass.SOLID, Pass.CUT_OUT)
 
 
+class Placing(Enum):
+    """Where vertices get their matrix from, as a shader's defines."""
+
+    FIXED = ()
+    POSED = ("POSED",)
+    INSTANCED = ("POSED", "INSTANCED")
+
+
 class Passes:
-    def __init__(self, shadow_defines: tuple[str, ...]) -> None:
-        self._shadow_defines = shadow_defines
+    def __init__(self, quality: Quality, shadow_defines: tuple[str, ...]) -> None:
+        self.quality, self._shadow_defines = quality, shadow_defines
+        self.cascade_count = len(quality.cascades_m) if shadow_defines else 0
         bins = _BINS.get_global_ptr()
         for order, drawn in enumerate(Pass):
             if bins.find_bin(drawn.name) < 0:
                 bins.add_bin(drawn.name, drawn.value[0], 100 + order)
 
-    def dress(self, node: Any, drawn: Pass, posed: bool) -> None:
+    def dress(self, node: Any, drawn: Pass, posed: bool = False, instanced: bool = False) -> None:
         """Gives a NodePath the state of that pass."""
-        defines = (*drawn.value[1], *(("POSED",) * posed))
-        node.set_shader(shader("surface", "surface", *defines, *self._shadow_defines))
+        placing = Placing.INSTANCED if instanced else Placing.POSED if posed else Placing.FIXED
+        if "BLENDED" in drawn.value[2]:
+            self.blend(node)
+        node.set_shader(self._shader(drawn, placing, *self._shadow_defines))
         node.set_bin(drawn.name, 0)
-        if "BLENDED" in defines:
-            blend = p3d.ColorBlendAttrib
-            node.set_attrib(blend.make(blend.M_add, blend.O_one, blend.O_one_minus_incoming_alpha))
-            node.set_depth_write(False)
-        if drawn.casts_shadows:
-            node.set_tag(CASTER_TAG, " ".join(("CASTING", *defines)))
-        else:
+        node.set_tag(_TAG, f"{drawn.name} {placing.name}")
+        if drawn is Pass.WIRE:
+            node.set_two_sided(True)
+        if not drawn.casts_shadows:
             node.hide(SUN_MASK)
 
+    def blend(self, node: Any) -> None:
+        """For a node whose shader gives colours already multiplied by their alpha."""
+        blend = p3d.ColorBlendAttrib
+        node.set_attrib(blend.make(blend.M_add, blend.O_one, blend.O_one_minus_incoming_alpha))
+        node.set_depth_write(False)
+        node.set_bin(Pass.BLENDED.name, 0)
+        node.hide(SUN_MASK)
 
-def caster_states() -> dict[str, Any]:
-    """What the sun's camera draws each tag with."""
-    tags = [("CASTING", *cut_out, *posed) for cut_out in ((), ("CUT_OUT",)) for posed in ((), ("POSED",))]
-    return {
-        " ".join(tag): p3d.RenderState.make(p3d.ShaderAttrib.make(shader("surface", "caster", *tag), 1)) for tag in tags
-    }
+    def cast_with(self, camera: Any) -> None:
+        """Makes a Camera draw the depth of whatever casts a shadow, into every cascade."""
+        camera.set_tag_state_key(_TAG)
+        for drawn in (Pass.SOLID, Pass.CUT_OUT):
+            for placing in Placing:
+                program = shader("caster", "caster", *drawn.value[2], *placing.value, *self._shadow_defines)
+                state = p3d.ShaderAttrib.make(program, 1).set_instance_count(self.cascade_count)
+                camera.set_tag_state(f"{drawn.name} {placing.name}", p3d.RenderState.make(state))
+
+    def economise(self, camera: Any, plain: bool, shadows: bool) -> None:
+        """A software renderer pays for every line of a shader, so it is given only those that the moment needs."""
+        camera.set_tag_state_key(_TAG)
+        for drawn in (drawn for drawn in Pass if drawn.value[1] == "surface"):
+            defines = ("PLAIN",) * (plain and drawn is not Pass.MOUNTAINS) + self._shadow_defines * shadows
+            for placing in Placing:
+                state = p3d.ShaderAttrib.make(self._shader(drawn, placing, *defines), 1)
+                camera.set_tag_state(f"{drawn.name} {placing.name}", p3d.RenderState.make(state))
+
+    def _shader(self, drawn: Pass, placing: Placing, *defines: str) -> Any:
+        _, name, own = drawn.value
+        if drawn in (Pass.FAR_TERRAIN, Pass.MOUNTAINS):
+            defines = tuple(define for define in defines if define not in self._shadow_defines)
+        return shader(name, name, *own, *placing.value, *defines, *("SHARPENED",) * self.quality.sharpened)
+
+
+def never_cull(node: Any) -> None:
+    node.node().set_bounds(p3d.OmniBoundingVolume())
+    node.node().set_final(True)

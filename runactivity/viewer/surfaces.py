@@ -6,7 +6,7 @@ from enum import Enum, IntEnum, auto
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from runactivity.jit import Records, record
+from runactivity.jit import Ints, Records, record
 from runactivity.viewer.texture_pages import TextureSource
 
 ALWAYS_M = 65535
@@ -25,7 +25,7 @@ VERTEX = record(
 
 
 class Lighting(IntEnum):
-    """The same numbers are in surface.vert."""
+    """The same numbers are in lighting_kinds.glsl."""
 
     NORMAL = 0
     GLOSSY = 1
@@ -36,6 +36,10 @@ class Lighting(IntEnum):
     ADDITIVE = 6
     WATER = 7
     DRAPED = 8
+    TREE = 9  # A sheet in the xy plane that turns to the viewer. The length of its normal is its brightness.
+    LAMP = 10
+    LENS = 11  # A lamp with no texture.
+    HALO = 12
 
 
 class Opacity(Enum):
@@ -46,6 +50,8 @@ class Opacity(Enum):
     ADDITIVE = auto()
     DECAL = auto()  # Blended onto the ground, before all else that is blended.
     WATER = auto()
+    WIRE = auto()
+    LAMP = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +61,7 @@ class Surface:
     texture: TextureSource
     opacity: Opacity
     far_m: int
+    node: int = 0  # The matrix of its shape that carries it.
 
 
 def surface(
@@ -75,3 +82,14 @@ def surface(
     vertices["normal"] = np.reshape(normals, (-1, 3)).clip(-1, 1) * 127
     vertices["lighting"], vertices["near_m"], vertices["far_m"], vertices["part"] = lighting, near_m, far_m, part
     return Surface(vertices, np.array(triangles, np.uint32).ravel(), texture, opacity, far_m)
+
+
+def grid_triangles(rows: int, columns: int) -> Ints:
+    """For points whose columns run to the right and whose rows run up, as seen from the front."""
+    corners = (np.arange(rows - 1)[:, None] * columns + np.arange(columns - 1)).reshape(-1, 1)
+    return corners + np.array([0, columns, columns + 1, 0, columns + 1, 1])
+
+
+def quad_triangles(count: int) -> Ints:
+    """For separate grids of 2 x 2 points."""
+    return 4 * np.arange(count)[:, None] + grid_triangles(2, 2)

@@ -11,10 +11,10 @@ from runactivity.content.textures import TRACK_SNOW_FLAG
 from runactivity.formats.coordinates import Tile, tile_centre
 from runactivity.jit import Floats, Ints, Records
 from runactivity.simulator.track.geometry import RAIL_TOP_M, divide, points_on
-from runactivity.viewer.batches import CHUNK_M
 from runactivity.viewer.shape_surfaces import TextureFinder
 from runactivity.viewer.surfaces import ALWAYS_M, Opacity, Surface, surface
 
+CHUNK_M = 256.0
 LONGEST_STEP_M = 50.0
 GREATEST_SAG_M = 0.004  # Of a step's chord, from the arc.
 

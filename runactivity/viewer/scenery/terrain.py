@@ -13,7 +13,7 @@ from runactivity.formats.coordinates import TILE_M
 from runactivity.formats.environment import WaterLayer
 from runactivity.formats.terrain import WATER, TerrainFile
 from runactivity.jit import Ints
-from runactivity.viewer.batches import AT_ORIGIN, CHUNK_M, Stamp, merged_node, shown_between
+from runactivity.viewer.batches import AT_ORIGIN, Stamp, merged_node, shown_between
 from runactivity.viewer.passes import Pass, Passes
 from runactivity.viewer.scenery.terrain_mesh import TerrainMesher
 from runactivity.viewer.shape_surfaces import TextureFinder
@@ -23,6 +23,7 @@ from runactivity.viewer.texture_pages import Layer, Lease
 # (Tolerance in metres, from and to what distance of a chunk's middle).
 NEAR_DETAILS = ((0.03, 0.0, 800.0), (0.3, 800.0, 1e6))
 DISTANT_DETAILS = ((1.5, 0.0, 1e6),)
+CHUNK_M = 512.0
 WATER_REPEATS = 4
 _PLAIN_WATER = (0.12, 0.24, 0.3)
 
@@ -45,14 +46,14 @@ def add_terrain(
         patches: Ints = np.array(members)
         chunk = root.attach_new_node("terrain")
         chunk.set_shader_inputs(microtextures=micro.page, micro=(micro.index, repeats))
-        passes.dress(chunk, Pass.TERRAIN, posed=False)
+        passes.dress(chunk, Pass.TERRAIN if near else Pass.FAR_TERRAIN)
         for tolerance_m, near_m, far_m in NEAR_DETAILS if near else DISTANT_DETAILS:
-            mesh = mesher.surface(patches[:, :2], patches[:, 2], tolerance_m)
+            mesh = mesher.surface(patches[:, :2], patches[:, 2], tolerance_m * passes.quality.terrain_error)
             if len(mesh.indices):
                 east_m, south_m = (np.array([column, row]) + 0.5) * chunk_side / side * TILE_M - TILE_M / 2
                 centre = np.array([east_m, terrain.heights_m[patches[0, 0], patches[0, 1]], -south_m])
                 chunk.attach_new_node(
-                    shown_between(near_m, far_m, centre, merged_node([Stamp(mesh, AT_ORIGIN, 0)], page)[0])
+                    shown_between(near_m, far_m, centre, merged_node([Stamp(mesh, AT_ORIGIN, 0)], page))
                 )
 
 
