@@ -128,7 +128,7 @@ def scripts() -> dict[str, Group]:
     }
     songs = [f"bird_{seed}" for seed in range(4)]
     daylight = level("Variable1", {0: 0, 1: 1})
-    messages = {60: "guards_whistle", 61: "granted", 62: "refused", 10: "refused"}
+    messages = {60: "guards_whistle", 61: "granted", 62: "refused"}
     found = {
         "wagon": _outside(_brakes(), 200),
         "wagon_cab": _unplaced(_brakes() + _desk(), 0.6, cab=True),
@@ -143,6 +143,9 @@ def scripts() -> dict[str, Group]:
         "snow_ex": _unplaced([always("wind", 0.12)], outside=True),
         "snow_in": _unplaced([always("wind", 0.03)], cab=True, seat=True),
         "crossing": _outside([between(3, (4,), "crossing_bell", 0.4)], 250),
+        "table": _outside([between(1, (3,), "compressor", 0.4), at_events({3: "breaker"}, 0.5)], 200),
+        "supply": _unplaced([between(9, (10,), "valve", 0.15)], outside=True, cab=True, seat=True),
+        "clear_in": Group(),
         "signal": _outside([at_events({1: "signal_arm"}, 0.4)], 120),
         "ingame": _unplaced(
             [at_events(messages, 0.15), at_events({20: "crash"}, 0.9)], outside=True, cab=True, seat=True

@@ -40,5 +40,5 @@ def _family(file: VehicleFile) -> str:
     if engine and kind == "diesel":
         return "railcar" if engine.diesel.max_rpm > _RAILCAR_RPM else "diesel"
     if engine and kind == "electric":
-        return "electric" if engine.max_power_w > _LOCOMOTIVE_W else "unit"
+        return "electric" if (engine.max_power_w or 0.0) > _LOCOMOTIVE_W else "unit"
     return "steam" if kind == "steam" else "wagon"

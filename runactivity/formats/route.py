@@ -37,6 +37,10 @@ class RouteFile(Block):
     metric: Annotated[bool, Key("MilepostUnitsKilometers")] = False
     crossing_sound: Annotated[str, Key("DefaultCrossingSMS")] = "crossing.sms"
     signal_sound: Annotated[str, Key("DefaultSignalSMS")] = "signal.sms"
+    table_sound: Annotated[str, Key("ORTSDefaultTurntableSMS")] = ""
+    water_sound: Annotated[str, Key("DefaultWaterTowerSMS")] = ""
+    coal_sound: Annotated[str, Key("DefaultCoalTowerSMS")] = ""
+    diesel_sound: Annotated[str, Key("DefaultDieselTowerSMS")] = ""
     # Entries of ttype.dat that play by themselves, or -1.
     switch_track_type: Annotated[int, Key("ORTSSwitchSMSNumber")] = -1
     curve_track_type: Annotated[int, Key("ORTSCurveSMSNumber")] = -1

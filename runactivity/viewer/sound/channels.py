@@ -91,7 +91,7 @@ VEHICLE_EVENTS = {
 }
 
 # Other sources number their events afresh. Most have one state, kept in the first variable.
-MESSAGE_CHANNELS = {event: FIRST_CONTROL + index for index, event in enumerate((10, 20, 60, 61, 62))}
+MESSAGE_CHANNELS = {event: FIRST_CONTROL + index for index, event in enumerate((20, 60, 61, 62))}
 EVENTS = {
     "vehicle": VEHICLE_EVENTS,
     "place": {},

@@ -12,8 +12,10 @@ class Clip:
     def __init__(self, engine: SoundEngine, wave: Wave, stereo: bool, marked: bool) -> None:
         """Only a mono clip can be placed. One that is not `marked` loops as a whole."""
         samples = wave.samples
-        self.is_mono_file = samples.shape[1] == 1
-        if not (stereo or self.is_mono_file):
+        is_mono = samples.shape[1] == 1
+        # The frequency at which it has its own pitch. Content expects a mono file in a stereo group to play fast.
+        self.curve_hz = wave.rate_hz / (2 if stereo and is_mono else 1)
+        if not (stereo or is_mono):
             samples = (samples[:, :1] >> 1) + (samples[:, 1:] >> 1)
         self.frames, self.rate_hz = len(samples), wave.rate_hz
         self._markers = wave.markers if marked and len(wave.markers) > 1 else (0, self.frames)

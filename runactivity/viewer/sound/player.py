@@ -13,10 +13,10 @@ _WAITING_AT_MOST = 2
 class StreamPlayer:
     """Methods are handed the stream's row, since the table that holds it moves as it grows."""
 
-    __slots__ = ("_buffer", "_clip", "_is_stereo", "_loops", "_source", "_voices", "_waiting")
+    __slots__ = ("_buffer", "_clip", "_loops", "_source", "_voices", "_waiting")
 
-    def __init__(self, voices: Voices, is_stereo: bool) -> None:
-        self._voices, self._is_stereo = voices, is_stereo
+    def __init__(self, voices: Voices) -> None:
+        self._voices = voices
         self._clip: Clip | None = None
         self._source: int | None = None
         self._waiting: list[tuple[Clip, bool]] = []
@@ -94,5 +94,4 @@ class StreamPlayer:
         self._clip, self._buffer, self._loops = clip, clip.buffer, loops
         row["playing"], row["voiced"], row["played"], row["end"] = True, False, 0.0, math.inf if loops else clip.frames
         row["rate_hz"], row["peak"], row["power"] = clip.rate_hz, clip.peak, clip.power
-        # MSTS counted a stereo stream's frequency in pairs of samples, and content expects it.
-        row["curve_hz"] = clip.rate_hz / (2 if self._is_stereo and clip.is_mono_file else 1)
+        row["curve_hz"] = clip.curve_hz

@@ -47,7 +47,6 @@ class Action:
 class Script:
     def __init__(self, group: Group, streams: list[LoadedStream], events: dict[int, Cause], problems: Problems) -> None:
         self._problems, self._packer = problems, TablePacker()
-        self.is_stereo = group.stereo
         self.emitter = _emitter(group)
         self.streams = np.zeros(len(streams), records.STREAM)
         self.actions: list[Action] = []

@@ -1,46 +1,102 @@
 """All that is heard."""
 
 import sys
+from functools import partial
+
+import numpy as np
 
 from runactivity.formats.problems import UnusableFile
-from runactivity.formats.track_types import read_track_types
+from runactivity.formats.track_types import TrackType, read_track_types
+from runactivity.content.sounds import find_route_sound
 from runactivity.jit import Floats
 from runactivity.simulator.simulator import Simulator
 from runactivity.simulator.snapshot import Snapshot
 from runactivity.viewer.frame import Frame
 from runactivity.viewer.processes.loader import Job, LoaderProcess
+from runactivity.viewer.sound.ambient_sounds import AmbientSounds
 from runactivity.viewer.sound.engine import NoSoundDevice, NoSoundLibrary, SoundEngine
+from runactivity.viewer.sound.library import Library
+from runactivity.viewer.sound.lineside_sounds import LinesideSounds
+from runactivity.viewer.sound.readings import read_train
+from runactivity.viewer.sound.stage import Stage
+from runactivity.viewer.sound.track_sounds import TrackSounds
 from runactivity.viewer.sound.train_sounds import TrainSounds
+from runactivity.viewer.sound.voices import Voices
+
+
+class Sounding:
+    """The parts that exist only if there is a device. The loader makes them ready; the render thread plays them."""
+
+    def __init__(self, engine: SoundEngine, simulator: Simulator, track_types: list[TrackType]) -> None:
+        settings = simulator.settings
+        self.voices = Voices(engine, settings.sound_voices, settings.volume)
+        self._stage = stage = Stage(self.voices)
+        self._library = library = Library(engine, simulator.scenario.route, settings.sound_detail, simulator.problems)
+        track = TrackSounds(simulator.railway.graph, simulator.route_file, track_types, library)
+        self._trains = TrainSounds(stage, library, track, settings.sound_let_in)
+        self._lineside = LinesideSounds(simulator, stage, library, track)
+        self._ambient = AmbientSounds(simulator, stage, library)
+        self._is_ready = self._is_paused = False
+
+    def jobs(self, eye: Floats, snapshot: Snapshot) -> list[Job]:
+        if not self._is_ready:
+            return [(0.0, partial(self._prepare, snapshot))]
+        return self._library.jobs() + self._lineside.jobs(eye)
+
+    def update(self, frame: Frame) -> None:
+        if (frame.speed == 0) != self._is_paused:
+            self._is_paused = frame.speed == 0
+            self.voices.set_paused(self._is_paused)
+        if self._is_ready and not self._is_paused:
+            self._trains.update(frame)
+            self._lineside.update(frame)
+            self._ambient.update(frame.snapshot)
+            self.voices.engine.face(frame.view.forward.tolist(), frame.view.up.tolist())
+            self._stage.step(frame.elapsed_s)
+
+    def _prepare(self, snapshot: Snapshot) -> None:
+        """Each kernel is run on nothing, so that no frame has to wait for it."""
+        self._stage.step(0.0)
+        for train in snapshot.trains[:1]:
+            read_train(self._stage.emitters, np.zeros(0, np.int64), train, np.zeros(0), 0.0)
+        self._trains.prepare(snapshot)
+        self._lineside.prepare(snapshot)
+        self._is_ready = True
 
 
 class Soundscape:
     def __init__(self, simulator: Simulator, loader: LoaderProcess, wanted: bool) -> None:
-        self._simulator, self._engine = simulator, None
+        self._simulator = simulator
+        self._sounding: Sounding | None = None
         try:
-            self._engine = SoundEngine(simulator.settings.volume) if wanted else None
+            self._engine = SoundEngine() if wanted else None
         except (NoSoundDevice, NoSoundLibrary):
+            self._engine = None
             print("Sound cannot be started, so the game will be silent.", file=sys.stderr)
-        self._sounds = self._engine and TrainSounds(self._engine)
 
     def read_track_types(self) -> None:
+        """With these known, sound can begin."""
         route, problems = self._simulator.scenario.route, self._simulator.problems
-        path = route.find("ttype.dat")
+        path, track_types = route.find("ttype.dat"), []
         try:
-            self.track_types = read_track_types(path, problems) if path else []
+            track_types = read_track_types(path, problems) if path else []
         except UnusableFile as error:
-            self.track_types = []
             problems.add(error.problem)
-        for name in (name for kind in self.track_types for name in (kind.inside_sound, kind.outside_sound)):
-            if path and not (route.find("SOUND", name) or route.find_installed("SOUND", name)):
+        for name in (name for kind in track_types for name in (kind.inside_sound, kind.outside_sound)):
+            if path and not find_route_sound(route, name):
                 problems.warn(path, f"the track sound {name} is missing; using the built-in one")
+        self._sounding = self._engine and Sounding(self._engine, self._simulator, track_types)
 
     def jobs(self, eye: Floats, snapshot: Snapshot) -> list[Job]:
-        return []
+        return self._sounding.jobs(eye, snapshot) if self._sounding else []
 
     def update(self, frame: Frame) -> None:
-        player = frame.snapshot.player
-        if self._sounds and player and (model := frame.models.get(player.spec)):
-            self._sounds.update(player, model, frame.view, frame.elapsed_s, frame.speed == 0)
+        if self._sounding:
+            self._sounding.update(frame)
+
+    def set_volume(self, volume: float) -> None:
+        if self._sounding:
+            self._sounding.voices.volume = volume
 
     def close(self) -> None:
         if self._engine:

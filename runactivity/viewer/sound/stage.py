@@ -69,7 +69,7 @@ class Stage:
         if position is not None:
             row["position"] = position
         self._players[first_stream:end_stream] = [
-            StreamPlayer(self._voices, script.is_stereo) for _ in range(first_stream, end_stream)
+            StreamPlayer(self._voices) for _ in range(first_stream, end_stream)
         ]
         for index, interval in script.intervals:
             self._wind_up(emitter.first_trigger + index, interval)
