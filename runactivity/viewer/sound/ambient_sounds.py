@@ -99,6 +99,11 @@ def _messages(last: Snapshot, now: Snapshot) -> list[int]:
         events.append(LEAVE_TO_DEPART)
     if now.is_wrecked and not last.is_wrecked:
         events.append(DERAILED)
-    if now.notice and now.notice != last.notice and now.tick > last.tick and (answer := getattr(now.notice, "answer", None)):
+    if (
+        now.notice
+        and now.notice != last.notice
+        and now.tick > last.tick
+        and (answer := getattr(now.notice, "answer", None))
+    ):
         events.append(_ANSWERS[answer])
     return events

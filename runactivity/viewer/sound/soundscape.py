@@ -5,12 +5,13 @@ from functools import partial
 
 import numpy as np
 
+from runactivity.content.sounds import find_route_sound
 from runactivity.formats.problems import UnusableFile
 from runactivity.formats.track_types import TrackType, read_track_types
-from runactivity.content.sounds import find_route_sound
 from runactivity.jit import Floats
 from runactivity.simulator.simulator import Simulator
 from runactivity.simulator.snapshot import Snapshot
+from runactivity.viewer.cameras import View
 from runactivity.viewer.frame import Frame
 from runactivity.viewer.processes.loader import Job, LoaderProcess
 from runactivity.viewer.sound.ambient_sounds import AmbientSounds
@@ -69,7 +70,7 @@ class Soundscape:
         self._simulator = simulator
         self._sounding: Sounding | None = None
         try:
-            self._engine = SoundEngine() if wanted else None
+            self._engine = SoundEngine() if wanted and hasattr(View, "in_cab") else None
         except (NoSoundDevice, NoSoundLibrary):
             self._engine = None
             print("Sound cannot be started, so the game will be silent.", file=sys.stderr)

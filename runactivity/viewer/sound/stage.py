@@ -68,9 +68,7 @@ class Stage:
         row["first_trigger"], row["end_trigger"] = emitter.first_trigger, emitter.first_trigger + len(script.triggers)
         if position is not None:
             row["position"] = position
-        self._players[first_stream:end_stream] = [
-            StreamPlayer(self._voices) for _ in range(first_stream, end_stream)
-        ]
+        self._players[first_stream:end_stream] = [StreamPlayer(self._voices) for _ in range(first_stream, end_stream)]
         for index, interval in script.intervals:
             self._wind_up(emitter.first_trigger + index, interval)
         return emitter

@@ -70,7 +70,9 @@ class TrackSounds:
         types = regions.types[regions.edges_m.searchsorted(at_m)]
         if max(route.switch_track_type, route.curve_track_type, route.curved_switch_track_type) >= 0:
             half_m = train.spec.bodies["length_m"] / 2
-            on_switch = np.searchsorted(way.bounds_m[1:-1], at_m - half_m) != np.searchsorted(way.bounds_m[1:-1], at_m + half_m)
+            on_switch = np.searchsorted(way.bounds_m[1:-1], at_m - half_m) != np.searchsorted(
+                way.bounds_m[1:-1], at_m + half_m
+            )
             on_curve = way.pieces["bend"][pieces] > 1 / _SHARP_CURVE_M[train.spec.is_freight]
             for where, kind in (
                 (on_curve, route.curve_track_type),
