@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from assets.sounds.synthesis import RATE_HZ
-from runactivity.formats import sound_script as sms
+from runactivity.formats import sound_script
 from runactivity.formats.sound_script import Command, Curve, Stream, Trigger, WaveName
 
 Points = dict[float, float]
@@ -27,7 +27,7 @@ def pitch(variable: str, points: Points) -> Curve:
 
 
 def _on(event: int, command: Command) -> Trigger:
-    return Trigger(kind=sms.DISCRETE, cause=str(event), command=command)
+    return Trigger(kind=sound_script.DISCRETE, cause=str(event), command=command)
 
 
 def _stream(triggers: list[Trigger], volume: float, levels: Sequence[Curve], speed: Curve | None = None) -> Stream:
@@ -35,25 +35,31 @@ def _stream(triggers: list[Trigger], volume: float, levels: Sequence[Curve], spe
 
 
 def always(wave: str, volume: float, *levels: Curve, speed: Curve | None = None) -> Stream:
-    return _stream([Trigger(kind=sms.INITIAL, command=play(sms.LOOP, wave))], volume, levels, speed)
+    return _stream([Trigger(kind=sound_script.INITIAL, command=play(sound_script.LOOP, wave))], volume, levels, speed)
 
 
 def between(
     start: int, stops: Sequence[int], wave: str, volume: float, *levels: Curve, speed: Curve | None = None
 ) -> Stream:
     """Held from one event until any of some others."""
-    releases = [_on(stop, Command(kind=sms.RELEASE_WITH_JUMP)) for stop in stops]
-    return _stream([_on(start, play(sms.MARKED_LOOP, wave)), *releases], volume, levels, speed)
+    releases = [_on(stop, Command(kind=sound_script.RELEASE_WITH_JUMP)) for stop in stops]
+    return _stream([_on(start, play(sound_script.MARKED_LOOP, wave)), *releases], volume, levels, speed)
 
 
 def at_events(waves: dict[int, str], volume: float, *levels: Curve) -> Stream:
-    return _stream([_on(event, play(sms.ONE_SHOT, wave)) for event, wave in waves.items()], volume, levels)
+    return _stream([_on(event, play(sound_script.ONE_SHOT, wave)) for event, wave in waves.items()], volume, levels)
 
 
 def now_and_then(waves: Sequence[str], delay_s: tuple[float, float], volume: float, *levels: Curve) -> Stream:
     volumes = (0.4 * volume, volume)
     return _stream(
-        [Trigger(kind=sms.RANDOM, delay_s=delay_s, volumes=volumes, command=play(sms.ONE_SHOT, *waves))], volume, levels
+        [
+            Trigger(
+                kind=sound_script.RANDOM, delay_s=delay_s, volumes=volumes, command=play(sound_script.ONE_SHOT, *waves)
+            )
+        ],
+        volume,
+        levels,
     )
 
 

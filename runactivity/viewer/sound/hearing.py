@@ -4,7 +4,7 @@ import math
 
 from runactivity.jit import Floats, Ints, Record, Records, kernel, subkernel
 from runactivity.simulator.physics.tables import clamp, look_up
-from runactivity.viewer.sound import channels as ch
+from runactivity.viewer.sound import channels
 from runactivity.viewer.sound.records import EVERYWHERE, FULL_WITHIN_M, GROUND, OUTSIDE
 
 FIRED, CAUGHT_UP, ENDED = range(3)
@@ -48,26 +48,29 @@ def _locate(listener: Record, emitter: Record) -> float:
 @subkernel
 def _fires(trigger: Record, value: float, is_on: bool) -> bool:
     test, threshold, before = trigger.test, trigger.threshold, trigger.before
-    if test == ch.ELAPSES and is_on and value < before + threshold:
+    if test == channels.ELAPSES and is_on and value < before + threshold:
         return False
     # A lever that slides is heard at intervals.
-    if ch.MOVES <= test <= ch.DECREASES and abs(value - before) < _LEVER_STEP:
+    if channels.MOVES <= test <= channels.DECREASES and abs(value - before) < _LEVER_STEP:
         return False
     trigger.before = value
-    if test == ch.AT_ONCE:
-        trigger.test = ch.NEVER
+    if test == channels.AT_ONCE:
+        trigger.test = channels.NEVER
         return True
-    if test == ch.CYCLES:
-        return is_on and (value - threshold) // ch.BEATS_PER_CYCLE != (before - threshold) // ch.BEATS_PER_CYCLE
+    if test == channels.CYCLES:
+        return (
+            is_on
+            and (value - threshold) // channels.BEATS_PER_CYCLE != (before - threshold) // channels.BEATS_PER_CYCLE
+        )
     return bool(
-        (test == ch.RISES_PAST) & (before <= threshold) & (threshold < value)
-        | (test == ch.FALLS_PAST) & (before >= threshold) & (threshold > value)
-        | (test == ch.BECOMES) & (before != threshold) & (threshold == value)
-        | (test == ch.LEAVES) & (before == threshold) & (threshold != value)
-        | (test == ch.INCREASES) & (value > before)
-        | (test == ch.DECREASES) & (value < before)
-        | (test == ch.MOVES)
-        | (test == ch.ELAPSES) & is_on
+        (test == channels.RISES_PAST) & (before <= threshold) & (threshold < value)
+        | (test == channels.FALLS_PAST) & (before >= threshold) & (threshold > value)
+        | (test == channels.BECOMES) & (before != threshold) & (threshold == value)
+        | (test == channels.LEAVES) & (before == threshold) & (threshold != value)
+        | (test == channels.INCREASES) & (value > before)
+        | (test == channels.DECREASES) & (value < before)
+        | (test == channels.MOVES)
+        | (test == channels.ELAPSES) & is_on
     )
 
 
@@ -85,9 +88,9 @@ def listen(
             emitter.catching_up = True
             continue
         values, has_room = emitter.values, count < HAPPENINGS_PER_STEP
-        values[ch.DISTANCE] = distance_m
-        values[ch.CLOCK] += elapsed_s
-        values[ch.ODOMETER] += elapsed_s * values[ch.SPEED]
+        values[channels.DISTANCE] = distance_m
+        values[channels.CLOCK] += elapsed_s
+        values[channels.ODOMETER] += elapsed_s * values[channels.SPEED]
         for row in range(emitter.first_stream, emitter.end_stream):
             stream = streams[row]
             step = elapsed_s * stream.rate_hz * stream.pitch

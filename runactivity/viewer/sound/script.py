@@ -10,15 +10,14 @@ from runactivity.formats import sound_script as sms
 from runactivity.formats.problems import Problems
 from runactivity.formats.sound_script import Command, Conditions, Curve, Group, Stream, Trigger
 from runactivity.simulator.physics.tables import TablePacker, pairs
-from runactivity.viewer.sound import channels as ch
-from runactivity.viewer.sound import records
+from runactivity.viewer.sound import channels, records
 from runactivity.viewer.sound.channels import Cause
 from runactivity.viewer.sound.clip import Clip
 from runactivity.viewer.sound.records import CAB, EARSHOT_M, FULL_WITHIN_M, MAX_VOLUME_CURVES, OUTSIDE, SEAT
 
 _GAIN_AT_THE_EDGE = 0.025
 _PASSING = re.compile(r"(\w+)_(inc|dec)_past")
-_NOT_RAISED = Cause(ch.CLOCK, ch.NEVER)
+_NOT_RAISED = Cause(channels.CLOCK, channels.NEVER)
 
 
 @dataclass(frozen=True)
@@ -68,7 +67,10 @@ class Script:
             self.actions.append(Action(index, trigger, trigger.command or Command(), clips, siblings))
 
     def _curve(self, curve: Curve) -> tuple[int, int] | None:
-        channel, points = ch.VARIABLES.get(curve.control.lower().removesuffix("controlled")), pairs(curve.points[1:])
+        channel, points = (
+            channels.VARIABLES.get(curve.control.lower().removesuffix("controlled")),
+            pairs(curve.points[1:]),
+        )
         if channel is None or not points:
             self._problems.warn(curve.where, f"the curve '{curve.control}' has no points or is unknown; left out")
             return None
@@ -77,20 +79,22 @@ class Script:
 
     def _trigger(self, action: Action, events: dict[int, Cause]) -> tuple[bool, bool, int, int, float, float]:
         channel, test, threshold = self._cause(action.trigger, events)
-        is_passing = action.command.kind == sms.ONE_SHOT and test != ch.AT_ONCE
-        return True, is_passing, channel, test, threshold, math.inf if channel == ch.DISTANCE else 0.0
+        is_passing = action.command.kind == sms.ONE_SHOT and test != channels.AT_ONCE
+        return True, is_passing, channel, test, threshold, math.inf if channel == channels.DISTANCE else 0.0
 
     def _cause(self, trigger: Trigger, events: dict[int, Cause]) -> Cause:
         if trigger.kind == sms.INITIAL:
-            return Cause(ch.CLOCK, ch.AT_ONCE)
+            return Cause(channels.CLOCK, channels.AT_ONCE)
         if trigger.kind in (sms.RANDOM, sms.TRAVELLED):
-            return Cause(ch.CLOCK if trigger.kind == sms.RANDOM else ch.ODOMETER, ch.ELAPSES)
+            return Cause(channels.CLOCK if trigger.kind == sms.RANDOM else channels.ODOMETER, channels.ELAPSES)
         if (event := trigger.event) is not None:
             return events.get(event, _NOT_RAISED)
         match = _PASSING.fullmatch((trigger.cause or "").lower())
-        if match and match[1] in ch.VARIABLES and trigger.threshold is not None:
+        if match and match[1] in channels.VARIABLES and trigger.threshold is not None:
             return Cause(
-                ch.VARIABLES[match[1]], ch.RISES_PAST if match[2] == "inc" else ch.FALLS_PAST, trigger.threshold
+                channels.VARIABLES[match[1]],
+                channels.RISES_PAST if match[2] == "inc" else channels.FALLS_PAST,
+                trigger.threshold,
             )
         self._problems.warn(trigger.where, f"the trigger '{trigger.cause or ''}' is not understood; left out")
         return _NOT_RAISED

@@ -18,10 +18,9 @@ from runactivity.viewer.sound.ambient_sounds import AmbientSounds
 from runactivity.viewer.sound.engine import NoSoundDevice, NoSoundLibrary, SoundEngine
 from runactivity.viewer.sound.library import Library
 from runactivity.viewer.sound.lineside_sounds import LinesideSounds
-from runactivity.viewer.sound.readings import read_train
 from runactivity.viewer.sound.stage import Stage
 from runactivity.viewer.sound.track_sounds import TrackSounds
-from runactivity.viewer.sound.train_sounds import TrainSounds
+from runactivity.viewer.sound.train_sounds import TrainSounds, read_train
 from runactivity.viewer.sound.voices import Voices
 
 

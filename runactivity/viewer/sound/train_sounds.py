@@ -6,11 +6,11 @@ from itertools import islice
 import numpy as np
 
 from runactivity.content.sounds import Position
-from runactivity.jit import Floats
+from runactivity.jit import Floats, Ints, Records
 from runactivity.simulator.snapshot import Snapshot, TrainView
 from runactivity.viewer.frame import Frame
 from runactivity.viewer.sound.library import Library
-from runactivity.viewer.sound.readings import read_train
+from runactivity.viewer.sound.readings import place_vehicles, read_vehicles
 from runactivity.viewer.sound.records import CAB, EARSHOT_M, NOWHERE, OUTSIDE, SEAT
 from runactivity.viewer.sound.script import Script
 from runactivity.viewer.sound.stage import Emitter, Stage
@@ -29,6 +29,15 @@ def distance_to(train: TrainView, eye: list[float]) -> float:
     piece = pieces[min(max(train.state.bodies["piece"][0], 0), len(pieces) - 1)]
     start = train.way.graph.sections["start"][piece["section"]].tolist()
     return max(math.dist(start, eye) - (piece["end_m"] - piece["start_m"]) - train.spec.length_m, 0.0)
+
+
+def read_train(emitters: Records, rows: Ints, train: TrainView, positions_m: Floats, elapsed_s: float) -> None:
+    spec, state, way = train.spec, train.state, train.way
+    place_vehicles(emitters, rows, way.graph.sections, way.pieces, spec.bodies, state.bodies, positions_m)
+    controls = state.whole["controls"].view(np.float64)
+    read_vehicles(
+        emitters, rows, spec.lead, spec.engines, state.whole, state.bodies, state.engines, controls, elapsed_s
+    )
 
 
 class TrainSound:
