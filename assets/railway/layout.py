@@ -12,11 +12,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from assets.railway.alignment import Line, Pose
+from assets.railway.alignment import Line, Pose, straight
 from runactivity.formats.coordinates import Tile
 from runactivity.jit import Floats
 
 SWITCH_RADIUS_M = 300.0
+BRIDGE = "BRIDGE"  # The part of a table's shape that moves.
 SIGNAL_ASIDE_M = 2.4
 
 
@@ -123,6 +124,15 @@ class Diamond:
     other_m: float
 
 
+@dataclass(frozen=True, eq=False)
+class MovingTable:
+    """A turntable or a transfer table. Its bridge starts on the first track."""
+
+    kind: str  # "turntable" or "transfertable", which is also its shape's name.
+    length_m: float
+    middles_m: dict[Track, float]  # The chainage of the bridge's middle on each track that crosses the pit.
+
+
 @dataclass
 class Railway:
     name: str
@@ -138,6 +148,7 @@ class Railway:
     diamonds: list[Diamond] = field(default_factory=list)
     signal_types: str | None = None  # The text of a sigcfg.dat, and of its scripts, in place of the built-in ones.
     signal_scripts: str | None = None
+    tables: list[MovingTable] = field(default_factory=list)
 
     def track(
         self,
@@ -200,6 +211,23 @@ class Railway:
 
     def berth(self, name: str) -> Berth:
         return next(berth for berth in self.berths if berth.name == name)
+
+    def turntable(self, track: Track, at_m: float, length_m: float, roads: dict[float, float]) -> list[Track]:
+        """Returns new roads that radiate from it. Each is given by degrees clockwise from the track, and a length."""
+        middle, heights_m, laid = track.pose(at_m), ((0.0, track.line.height(at_m)),), []
+        for degrees, road_m in roads.items():
+            start = Pose(middle.x, middle.z, middle.heading + math.radians(degrees)).after(-length_m / 2, 0.0)
+            laid.append(self.track(Line([straight(length_m + road_m)], heights_m, start), 0.0, length_m + road_m))
+        self.tables.append(MovingTable("turntable", length_m, {track: at_m} | dict.fromkeys(laid, length_m / 2)))
+        return laid
+
+    def transfer_table(self, tracks: list[Track], at_m: float, length_m: float) -> None:
+        """Across parallel tracks, from left to right."""
+        self.tables.append(MovingTable("transfertable", length_m, dict.fromkeys(tracks, at_m)))
+
+    def table_at(self, track: Track, at_m: float) -> MovingTable | None:
+        crossed = (table for table in self.tables if track in table.middles_m)
+        return next((table for table in crossed if abs(at_m - table.middles_m[track]) <= table.length_m / 2), None)
 
     def switches_on(self, host: Track) -> dict[float, tuple[Track, bool]]:
         """By chainage: the other track, and whether it leaves here rather than joins."""

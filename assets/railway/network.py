@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from assets.railway.alignment import bearing_and_pitch
-from assets.railway.layout import Berth, Post, Railway, Signal, Track
+from assets.railway.layout import Berth, MovingTable, Post, Railway, Signal, Track
 from assets.railway.signal_files import fitted_mask
 from assets.railway.world_objects import WorldObjects
 from runactivity.formats.track_database import END, JUNCTION, LAID_SECTION, NODE, VECTOR
@@ -29,9 +29,14 @@ from runactivity.formats.writer import HexWord, Node, counted
 from runactivity.jit import Floats, Records
 
 LONGEST_SECTION_M = 50.0
-SWITCH_PIECE, TUNNEL_PIECE, ROAD_PIECE = 1, 2, 3
+SWITCH_PIECE, TUNNEL_PIECE, ROAD_PIECE, TABLE_PIECE = 1, 2, 3, 4
 PIECES = np.array(
-    [(SWITCH_PIECE, 0, 45.0, False, False), (TUNNEL_PIECE, 0, 0.0, True, False), (ROAD_PIECE, 0, 0.0, False, True)],
+    [
+        (SWITCH_PIECE, 0, 45.0, False, False),
+        (TUNNEL_PIECE, 0, 0.0, True, False),
+        (ROAD_PIECE, 0, 0.0, False, True),
+        (TABLE_PIECE, 0, 0.0, False, False),
+    ],
     PIECE,
 )
 _UNUSED_SLOT = 0xFFFFFFFF
@@ -101,6 +106,7 @@ class Network:
         # For each track, its vector nodes: (id, chainages of its joints, distances of the same joints).
         self._spans: dict[Track, list[tuple[int, list[float], list[float]]]] = defaultdict(list)
         self._junctions: dict[tuple[Track, bool], int] = {}  # Where each track leaves (True) or joins another.
+        self.table_objects = {table: self._add_table(table) for table in railway.tables}
         for track in railway.tracks:
             cuts_m = sorted([track.start_m, *railway.switches_on(track), track.end_m])
             for start_m, end_m in pairwise(cuts_m):
@@ -117,8 +123,15 @@ class Network:
             for each in railway.diamonds
         )
 
+    def _add_table(self, table: MovingTable) -> tuple[int, int, int]:
+        track, at_m = next(iter(table.middles_m.items()))
+        fields = Node("SectionIdx", TABLE_PIECE), Node("FileName", f"{table.kind}.s")
+        return self.world.add("TrackObj", track.point(at_m), track.pose(at_m).heading, 0.0, *fields)
+
     def _lay(self, track: Track, start_m: float, end_m: float) -> None:
         changes_m = [*track.bends_m(), *(end for tunnel in track.tunnels for end in tunnel)]
+        for table in (table for table in self.railway.tables if track in table.middles_m):
+            changes_m += [table.middles_m[track] + half * table.length_m for half in (-0.5, 0.5)]
         bends_m = sorted(
             {start_m, end_m, *(round(at_m, 6) for at_m in changes_m if start_m + 0.01 < at_m < end_m - 0.01)}
         )
@@ -134,7 +147,10 @@ class Network:
             # A curve lies in a plane that is tilted about its start, so only its forward reach climbs.
             pitch = math.atan(math.tan(bearing_and_pitch(start, end)[1]) / math.cos(turn / 2))
             section = self.section_ids.of(length_m, curvature)
-            owner = self.world.add("Dyntrack", start, yaw, pitch, *_dynamic_track(section, length_m, curvature))
+            if pit := self.railway.table_at(track, (first_m + last_m) / 2):
+                owner = self.table_objects[pit]
+            else:
+                owner = self.world.add("Dyntrack", start, yaw, pitch, *_dynamic_track(section, length_m, curvature))
             in_tunnel = any(entry_m < (first_m + last_m) / 2 < exit_m for entry_m, exit_m in track.tunnels)
             self.database.add_section(section, TUNNEL_PIECE if in_tunnel else section, owner, start, pitch, yaw)
             distances_m.append(distances_m[-1] + length_m)

@@ -2,13 +2,15 @@
 
 from pathlib import Path
 
-from assets.railway.layout import Railway
+from assets.railway.layout import BRIDGE, Railway
 from assets.railway.network import PIECES, Network
 from assets.railway.signal_files import write_signal_files
 from assets.trains.fittings import WIRE_HEIGHT_M
+from runactivity.formats.coordinates import world_file_name
 from runactivity.formats.environment import EnvironmentFile, write_environment
 from runactivity.formats.route import ENVIRONMENTS, EnvironmentChoice, RouteFile, write_route
 from runactivity.formats.tsection import write_global_tsection, write_route_tsection
+from runactivity.formats.turntables import TableEntry, write_turntables
 from runactivity.formats.units import KPH
 
 _ENVIRONMENT = "default.env"
@@ -38,6 +40,13 @@ def write_route_files(install: Path, network: Network, environment: EnvironmentF
     write_global_tsection(install / "GLOBAL/tsection.dat", PIECES)
     write_route_tsection(folder / "tsection.dat", network.section_ids.table())
     network.database.write(folder / f"{folder.name}.tdb")
+    if tables := [
+        TableEntry(
+            keyword=table.kind, world_file=world_file_name((x, z)), uid=uid, animation=BRIDGE, length_m=table.length_m
+        )
+        for table, (x, z, uid) in network.table_objects.items()
+    ]:
+        write_turntables(folder / "OPENRAILS/turntables.dat", tables)
     network.world.write(folder / "WORLD")
     if railway.signals:
         write_signal_files(folder, railway)

@@ -11,7 +11,8 @@ DESCRIPTION = (
 TRACK_OFFSET_M = 2.25
 ISLAND_OFFSET_M = 13.55  # Of a track on the far side of an island platform.
 VIADUCT_M, TUNNEL_M, JUNCTION_M = (11_280.0, 11_760.0), (13_200.0, 14_000.0), 17_450.0
-DEPOT_SHED_M = 16_010.0
+DEPOT_SHED_M, TURNTABLE_M, COAL_STAGE_M = 16_010.0, 16_055.0, 16_095.0
+TURNTABLE_LENGTH_M = 26.0
 
 _MAIN_PLAN = (
     *(straight(1000), right(600, 1200), straight(400), left(800, 1000), straight(1000)),  # To 3.8 km.
@@ -95,6 +96,10 @@ class AldValley(Railway):
             self.depot.append(self.track(self.main, 15_940, 16_560 - 90 * road, 12.0 + 5 * road, joins=self.depot[-1]))
         for road, track in enumerate(self.depot):
             self.siding(track, 15_950, 16_250, f"Aldmoor Depot {road + 1}")
+        self.table_road = self.track(self.main, 16_010, 16_290, 50.0, joins=self.depot[-1])
+        self.spurs = self.turntable(self.table_road, TURNTABLE_M, TURNTABLE_LENGTH_M, dict.fromkeys((155, 130), 34.0))
+        for number, spur in enumerate(self.spurs, 1):
+            self.siding(spur, TURNTABLE_LENGTH_M + 1, spur.end_m - 1, f"Turntable Spur {number}")
         self.from_depot = self._wired_crossover(16_750, self.up, self.down)
         self.from_branch = self._wired_crossover(17_250, self.up, self.down)
 

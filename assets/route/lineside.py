@@ -70,7 +70,7 @@ class Lineside:
         self._along("engine_shed", valley.depot[1], DEPOT_SHED_M)
         for track in valley.tracks:
             for at_m, host in ((track.start_m, track.leaves), (track.end_m, track.joins)):
-                if host is None:
+                if host is None and not valley.table_at(track, at_m):
                     self._along("buffer_stop", track, at_m, turned=at_m == track.start_m)
 
     def _platform(self, berth: Berth, under_shed: bool) -> None:

@@ -14,6 +14,7 @@ from assets.railway.world_objects import WorldObjects
 from assets.route import materials, signs, trees
 from assets.route.buildings import BUILDINGS
 from assets.route.day import write_day
+from assets.route.depot import DEPOT_SHAPES, place_supply_points
 from assets.route.duties import duties, return_paths
 from assets.route.geography import Geography
 from assets.route.landscape import SEEN_WITHIN_M, Landscape
@@ -50,7 +51,9 @@ def build_steps(install: Path) -> list[Callable[[], None]]:
     return [
         partial(_write_world, install, valley, geography, landscape),
         *(partial(terrain, tile) for tile in landscape.tiles_within(SEEN_WITHIN_M)),
-        lambda: _write_shapes(folder, {name: model() for name, model in STRUCTURES.items()}, _SNOW_AND_NIGHT),
+        lambda: _write_shapes(
+            folder, {name: model() for name, model in (STRUCTURES | DEPOT_SHAPES).items()}, _SNOW_AND_NIGHT
+        ),
         lambda: _write_shapes(
             folder,
             {tree_shape(name, scale): trees.tree(name, scale) for name in trees.SPECIES for scale in TREE_SCALES},
@@ -72,6 +75,7 @@ def _write_world(install: Path, valley: AldValley, geography: Geography, landsca
     folder, network = route_folder(install, valley), Network(valley, WorldObjects(valley.origin))
     lineside = Lineside(valley, network, landscape)
     lineside.put_up()
+    place_supply_points(valley, network.world)
     lay_roads(valley, geography, landscape, network, lineside).write(folder / f"{folder.name}.rdb")
     buildings = {name: model() for name, model in BUILDINGS.items()}
     _write_shapes(folder, buildings, _SNOW_AND_NIGHT)

@@ -34,4 +34,4 @@ def read_turntables(path: Path, problems: Problems) -> list[TableEntry]:
 
 
 def write_turntables(path: Path, entries: list[TableEntry]) -> None:
-    write_text(path, "a0", "", len(entries), *(declared_node("", entry) for entry in entries))
+    write_text(path, "a0", len(entries), *(declared_node("", entry) for entry in entries))

@@ -4,10 +4,12 @@ import numpy as np
 
 from runactivity.simulator.brake_handles import notch_name, set_engine_brake, set_train_brake
 from runactivity.simulator.commands import Command, PushLever, SetControl
+from runactivity.simulator.physics.hoses import join_all_hoses, vent_loose_hoses
 from runactivity.simulator.train import Train
 
 _MAIN_CONTROLS = ("throttle", "reverser", "train_brake", "engine_brake", "dynamic_brake", "horn")
 DRIVEN_BY_AUTOPILOT = ("throttle", "reverser", "train_brake", "engine_brake", "dynamic_brake", "gear")
+DOORS_LOCK_MPS = 1.0
 _SPRUNG = ("horn", "bail_off", "alerter_reset", "refuel", "turntable")
 
 
@@ -25,6 +27,8 @@ def refusal(train: Train, control: str, value: float) -> str | None:
         return "Close the throttle first"
     if control == "dynamic_brake" and (train.spec.engines["dynamic_table"] < 0).all():
         return "This train has no dynamic brake"
+    if control.startswith("doors_") and value > 0 and abs(train.now.speed_mps) > DOORS_LOCK_MPS:
+        return "The doors are locked while the train is moving"
     return None
 
 
@@ -49,8 +53,9 @@ def set_control(train: Train, control: str, value: float) -> None:
     elif control == "retainers":
         bodies["retainer"] = round(value) * train.spec.bodies["has_retainer"]
     elif control == "hoses":
-        bodies["front_hose_open"] = bodies["rear_hose_open"] = False
-        bodies["rear_hose_open"][-1] = value == 0
+        join_all_hoses(bodies)
+        bodies["rear_cock_shut"][-1] = value > 0
+        vent_loose_hoses(bodies)
 
 
 def letting_go(train: Train) -> list[Command]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from runactivity.jit import Records
+from runactivity.simulator.physics.hoses import join_all_hoses
 from runactivity.simulator.physics.records import BODY, DIESEL, ENGINE, LAPPED, RUNNING, STEAM, THROUGH_PIPE, TRAIN
 from runactivity.simulator.physics.steam import NORMAL_WATER, WATER_KG_M3
 from runactivity.simulator.physics.train_spec import TrainSpec
@@ -33,13 +34,12 @@ class TrainState:
 
 def ready_state(spec: TrainSpec, front_m: float, electrified: bool, supplies: Supplies) -> TrainState:
     """Power on, and brakes charged and released."""
-    fixed = spec.whole[0]
     state = TrainState(np.zeros(1, TRAIN), np.zeros(len(spec.bodies), BODY), np.zeros(len(spec.engines), ENGINE))
     train, bodies, engines = state.whole[0], state.bodies, state.engines
     bodies["position_m"] = front_m - spec.offsets_m
-    for name in ("pipe_pa", "chamber_pa", "auxiliary_pa", "emergency_pa", "control_pa"):
-        bodies[name] = fixed.system_pa
-    train.equalising_pa, train.main_pa, train.direction = fixed.system_pa, fixed.main_pa, 1.0
+    train.direction = 1.0
+    join_all_hoses(bodies)
+    charge_brakes(spec, state)
     for name in ("pantograph", "breaker", "engine", "other_engines", "hoses", "damper"):
         train.controls[name] = 1.0
     train.controls.injector_1_flow = train.controls.injector_2_flow = 0.5
@@ -54,6 +54,14 @@ def ready_state(spec: TrainSpec, front_m: float, electrified: bool, supplies: Su
     engines["boiler_water_kg"] = spec.engines["boiler_m3"] * WATER_KG_M3 * NORMAL_WATER
     engines["tender_water_kg"] = spec.engines["water_capacity_kg"] * supplies.water
     return state
+
+
+def charge_brakes(spec: TrainSpec, state: TrainState) -> None:
+    fixed, bodies = spec.whole[0], state.bodies
+    for name in ("pipe_pa", "chamber_pa", "auxiliary_pa", "emergency_pa", "control_pa"):
+        bodies[name] = fixed.system_pa
+    bodies["pipe_flow"] = bodies["venting"] = bodies["bleeding"] = 0
+    state.whole["equalising_pa"], state.whole["main_pa"] = fixed.system_pa, fixed.main_pa
 
 
 def shut_down(spec: TrainSpec, state: TrainState) -> None:
