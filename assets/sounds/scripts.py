@@ -100,7 +100,7 @@ def _track(roar: str, volume: float) -> list[Stream]:
         always(roar, volume, rolling, speed=pitch("Speed", {0: 0.55, waves.ROAR_MPS: 1, 80: 1.7})),
         *rhythm("joints", "Speed", waves.JOINT_SPEEDS_MPS, 0.8, 0.8 * volume, knocking),
         always(
-            "flanges", 0.3 * volume, level("CurveForce", {450: 0, 1100: 1}), level("Speed", {0.3: 0, 4: 1, 35: 0.4})
+            "flanges", 0.5 * volume, level("CurveForce", {450: 0, 1100: 1}), level("Speed", {0.3: 0, 4: 1, 35: 0.4})
         ),
     ]
 

@@ -16,6 +16,7 @@ from runactivity.viewer.sound.engine import SoundEngine
 from runactivity.viewer.sound.soundscape import Sounding
 
 RATE = 22_050
+DEVICE_SOURCES = 256
 NORTH = np.array([0.0, 0.0, 1.0])
 _CHANNELS, _STEREO, _TYPE, _FLOAT, _LIMITER = 0x1990, 0x1501, 0x1991, 0x1406, 0x199A
 
@@ -27,14 +28,14 @@ def _extension(name, result, *arguments):
 class Ear:
     """It starts in the cab. OpenAL's own limiter is off, so a mix that would clip shows as a sample above 1."""
 
-    def __init__(self, simulator, sources=256):
+    def __init__(self, simulator, sources=DEVICE_SOURCES):
         random.seed(1)
         self.simulator, self.place, self.is_in_cab = simulator, None, True
         self._device = _extension(b"alcLoopbackOpenDeviceSOFT", ctypes.c_void_p, ctypes.c_char_p)(None)
         self._render = _extension(b"alcRenderSamplesSOFT", None, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int)
-        attributes = [alc.ALC_FREQUENCY, RATE, _CHANNELS, _STEREO, _TYPE, _FLOAT, _LIMITER, 0]
-        attributes += [alc.ALC_MONO_SOURCES, sources, alc.ALC_STEREO_SOURCES, 0, 0]
+        attributes = [alc.ALC_FREQUENCY, RATE, _CHANNELS, _STEREO, _TYPE, _FLOAT, _LIMITER, 0, 0]
         self.engine = SoundEngine(self._device, (ctypes.c_int * len(attributes))(*attributes))
+        self.engine.make_sources(DEVICE_SOURCES - sources)
         types = simulator.scenario.route.find("ttype.dat")
         self.sounding = Sounding(self.engine, simulator, read_track_types(types, simulator.problems) if types else [])
 

@@ -72,14 +72,15 @@ class SoundEngine:
 
     def make_sources(self, count: int) -> list[int]:
         """As many of that count as the device has."""
+        first = len(self._sources)
         with suppress(self._al.ALError):
             for _ in range(count):
                 source = c_uint()
                 self._al.alGenSources(1, ctypes.pointer(source))
                 self._sources.append(source.value)
-        for made in self._sources:
+        for made in self._sources[first:]:
             self._set_float(made, _SOURCE_RADIUS, _SPREAD)
-        return list(self._sources)
+        return self._sources[first:]
 
     def make_buffer(self, samples: NDArray[np.int16], rate_hz: int, loop: tuple[int, int] | None = None) -> int:
         """Any thread may call this."""

@@ -14,6 +14,7 @@ _WATCHED_BEYOND_M = 100.0
 _LEVER_STEP = 0.04
 _SURROUNDS_M = 3.0
 _INAUDIBLE, _MASKED = 2e-5, 0.01
+_CREST = 3.0  # How far above its mean level a mix of many sounds rises.
 _LOYALTY = 1.4  # Keeps two streams that are about as loud from trading a voice back and forth.
 
 
@@ -163,13 +164,16 @@ def choose(emitters: Records, streams: Records, tables: Floats, loudest: Floats,
             if streams[row].playing:
                 _weigh(tables, emitter, streams[row])
                 _rank(loudest, streams[row].loudness)
-    floor, voices, count, energy = max(loudest[-1], _MASKED * loudest[0], _INAUDIBLE), 0, 0, 0.0
+    floor, voices, count = max(loudest[-1], _MASKED * loudest[0], _INAUDIBLE), 0, 0
+    summed = highest = energy = 0.0
     for emitter in emitters:
         for row in range(emitter.first_stream, emitter.end_stream if emitter.on or emitter.was_on else 0):
             stream = streams[row]
             is_heard = emitter.on and stream.loudness >= floor and voices < len(loudest)
             voices += is_heard
-            energy += is_heard * (stream.gain * stream.peak) ** 2
+            peak = is_heard * stream.gain * stream.peak
+            summed, highest = summed + peak, max(highest, peak)
+            energy += is_heard * (stream.gain * stream.power) ** 2
             if is_heard != stream.voiced or (is_heard and _has_changed(emitter, stream)):
                 stream.voiced, stream.sent[0], stream.sent[1] = is_heard, is_heard * stream.gain, stream.pitch
                 for axis in range(3):
@@ -179,4 +183,4 @@ def choose(emitters: Records, streams: Records, tables: Floats, loudest: Floats,
                     orders[count, 1 + column] = stream.sent[column]
                 count += 1
         emitter.was_on = emitter.on
-    return count, math.sqrt(energy)
+    return count, min(summed, highest + _CREST * math.sqrt(energy))

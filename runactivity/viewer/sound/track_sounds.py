@@ -66,7 +66,7 @@ class TrackSounds:
     def types_under(self, train: TrainView, regions: Regions) -> Ints:
         """Twice each vehicle's type, plus one if it is in a tunnel."""
         route, way, at_m = self._route, train.way, train.state.bodies["position_m"]
-        pieces = train.state.bodies["piece"].clip(0, len(way.pieces) - 1)
+        pieces = way.pieces["end_m"][:-1].searchsorted(at_m)
         types = regions.types[regions.edges_m.searchsorted(at_m)]
         if max(route.switch_track_type, route.curve_track_type, route.curved_switch_track_type) >= 0:
             half_m = train.spec.bodies["length_m"] / 2

@@ -26,7 +26,7 @@ _SETTLED_S = 3.0
 def distance_to(train: TrainView, eye: list[float]) -> float:
     """Quick, and never more than the true distance to its nearest vehicle."""
     pieces = train.way.pieces
-    piece = pieces[min(max(train.state.bodies["piece"][0], 0), len(pieces) - 1)]
+    piece = pieces[pieces["end_m"][:-1].searchsorted(train.state.bodies["position_m"][0])]
     start = train.way.graph.sections["start"][piece["section"]].tolist()
     return max(math.dist(start, eye) - (piece["end_m"] - piece["start_m"]) - train.spec.length_m, 0.0)
 
