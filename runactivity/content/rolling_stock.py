@@ -41,6 +41,7 @@ class RollingStock:
         self._electrified = electrified
         self._problems = problems
         self._types: dict[str, VehicleType | None] = {}
+        self._by_path: dict[Path, VehicleType] = {}
 
     def vehicles_of(self, consist: Consist, owner: int | None = None) -> list[Vehicle]:
         """`owner` is the number by which an activity knows this consist."""
@@ -67,8 +68,13 @@ class RollingStock:
         if not (kind := self._types.get(name)):
             folder = common_install() / "TRAINS/TRAINSET/Highball"
             path = next(path for path in files_in(folder) if path.name in (f"{name}.eng", f"{name}.wag"))
-            kind = self._types[name] = read_vehicle_type(path, self._problems)
+            kind = self._types[name] = self.type_at(path)
         return kind
+
+    def type_at(self, path: Path) -> VehicleType:
+        if path not in self._by_path:
+            self._by_path[path] = read_vehicle_type(path, self._problems)
+        return self._by_path[path]
 
     def _type_of(self, entry: ConsistEntry) -> VehicleType | None:
         key = entry.file_name.lower()
@@ -76,7 +82,7 @@ class RollingStock:
             self._types[key] = None
             if path := find_file(self._installs, "TRAINS/TRAINSET", entry.file_name):
                 try:
-                    self._types[key] = read_vehicle_type(path, self._problems)
+                    self._types[key] = self.type_at(path)
                 except UnusableFile as error:
                     self._problems.add(error.problem)
         return self._types[key]

@@ -33,6 +33,7 @@ class TrainModel:
     def __init__(self, models: list[VehicleModel], flipped: list[bool], batches: Batches, lease: Lease) -> None:
         self.vehicles, self.lease = models, lease
         self.facings = np.where(flipped, -1.0, 1.0)
+        self.positions_m = np.zeros(len(models))
         self._firsts = np.cumsum([0, *(len(model.rig.parts) for model in models)])
         self._parts = np.concatenate([model.rig.parts for model in models], dtype=PART)
         self._keys = np.concatenate([model.rig.keys for model in models])
@@ -61,6 +62,7 @@ class TrainModel:
         batches.attach_to(self.node, posed=True)
 
     def pose(self, view: TrainView, positions_m: Floats) -> None:
+        self.positions_m = positions_m
         if len(view.spec.engines):
             self._pantographs[:] = view.state.engines["pantographs"][max(view.spec.whole["lead_engine"][0], 0)]
         guesses = np.array(view.state.bodies["piece"])
