@@ -90,8 +90,10 @@ class Run:
 
     def _start_physics(self, session: "Session") -> None:
         """The first call loads the kernel, or compiles it. That should not count as simulating."""
+        from runactivity.simulator.train import compile_physics
+
         self._wait_for_helper()
-        session.simulator.player.advance(0)
+        compile_physics()
 
     def _show(self, session: "Session | None") -> None:
         """The simulator loads on another thread while the window opens and shows how far it has come."""

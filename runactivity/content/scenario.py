@@ -1,19 +1,21 @@
 """What a run starts from: an activity and the files that it names, or a path and a consist to explore with."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from runactivity.content.built_in import common_install
+from runactivity.content.built_in import STAND_IN_CONSIST, common_install
 from runactivity.content.installs import RouteFolder, find_file, install_of
 from runactivity.content.textures import Season, Weather
-from runactivity.formats.activity import ActivityHeader, StaticConsist, read_activity
+from runactivity.formats.activity import ActivityHeader, RestrictedZone, StaticConsist, read_activity
 from runactivity.formats.consist import Consist, read_consist
 from runactivity.formats.path import PathFile, read_path
 from runactivity.formats.problems import Problems, UnusableFile, Where
-from runactivity.formats.service import BookedStop, ServiceRun, Traffic, read_service, read_traffic
+from runactivity.formats.service import BookedStop, Traffic, read_service, read_traffic
 
-STAND_IN_CONSIST = "Diesel unit"
+if TYPE_CHECKING:
+    from runactivity.content.day_plan import DayPlan
 
 
 @dataclass(frozen=True)
@@ -25,16 +27,25 @@ class Working:
     consist: Consist
     stops: list[BookedStop] = field(default_factory=list)
     starting_speed_mps: float = 0.0
+    start_s: int = 0
+    service: str = ""  # The stem of its file.
+    efficiency: float = 1.0  # The share of the consist's top speed at which the computer drives it.
+    efficiencies: dict[int, float] = field(default_factory=dict)  # On the way to each platform item.
 
 
 @dataclass(frozen=True)
 class Scenario:
     route: RouteFolder
     header: ActivityHeader
-    player: Working
+    player: Working | None  # Nobody drives in a run that is only watched.
     static_consists: list[StaticConsist] = field(default_factory=list)
-    traffic: list[ServiceRun] = field(default_factory=list)
+    traffic: list[Working] = field(default_factory=list)
     passengers: dict[int, int] = field(default_factory=dict)  # By platform item.
+    unusable_traffic: list[tuple[str, str]] = field(default_factory=list)  # Each train's name, and why.
+    failed_signals: frozenset[int] = frozenset()  # Track items.
+    restricted_zones: list[RestrictedZone] = field(default_factory=list)
+    horn_at_crossings: str = ""  # The pattern that other trains sound, if any.
+    day_plan: "DayPlan | None" = None
 
     @property
     def season(self) -> Season:
@@ -53,13 +64,18 @@ def activity_scenario(path: Path, installs: Iterable[Path], problems: Problems) 
     player = load_working(
         route, activity.player.service, activity.player.timetable.stops, activity.player.where, problems
     )
+    traffic, unusable = _traffic(route, activity.traffic or Traffic(), problems)
     return Scenario(
         route,
         activity.header if activity.header.name else activity.header.model_copy(update={"name": path.stem}),
-        player,
+        replace(player, start_s=activity.header.start_s),
         [static for static in activity.static_consists if static.object_type.lower() == "wagonslist"],
-        _booked_traffic(route, activity.traffic, problems) if activity.traffic else [],
+        traffic,
         {waiting.platform_item: waiting.count for waiting in activity.passengers},
+        unusable,
+        frozenset(failed.item for failed in activity.failed_signals),
+        activity.restricted_zones,
+        activity.horn_pattern if activity.horn_at_crossings else "",
     )
 
 
@@ -73,19 +89,19 @@ def explore_scenario(
 
 
 def load_working(route: RouteFolder, name: str, stops: list[BookedStop], where: Where, problems: Problems) -> Working:
-    service = read_service(_required(route, "SERVICES", f"{name}.srv", where), problems)
-    path = read_path(_required(route, "PATHS", f"{service.path}.pat", service.where), problems)
-    consist = _consist(route, service.consist, service.where, problems)
-    return Working(service.name or name, path, consist, stops, service.starting_speed_mps)
+    service = read_service(required_file(route, "SERVICES", f"{name}.srv", where), problems)
+    path = read_path(required_file(route, "PATHS", f"{service.path}.pat", service.where), problems)
+    consist = load_consist(route, service.consist, service.where, problems)
+    return Working(service.name or name, path, consist, stops, service.starting_speed_mps, 0, name, service.efficiency)
 
 
-def _required(route: RouteFolder, folder: str, name: str, where: Where) -> Path:
+def required_file(route: RouteFolder, folder: str, name: str, where: Where) -> Path:
     if path := route.find(folder, name):
         return path
     raise UnusableFile(where, f"it needs {route.folder / folder / name}, which is missing")
 
 
-def _consist(route: RouteFolder, stem: str, where: Where, problems: Problems) -> Consist:
+def load_consist(route: RouteFolder, stem: str, where: Where, problems: Problems) -> Consist:
     built_in = common_install() / "TRAINS/CONSISTS"
     if path := route.consist(stem) or find_file([built_in], f"{stem}.con"):
         try:
@@ -97,13 +113,37 @@ def _consist(route: RouteFolder, stem: str, where: Where, problems: Problems) ->
     return read_consist(built_in / f"{STAND_IN_CONSIST}.con", problems)
 
 
-def _booked_traffic(route: RouteFolder, listed: Traffic, problems: Problems) -> list[ServiceRun]:
-    """The activity says which runs there are. Their times are in the traffic file."""
-    booked: dict[tuple[str, int], ServiceRun] = {}
-    if listed.runs:
+def _traffic(route: RouteFolder, listed: Traffic, problems: Problems) -> tuple[list[Working], list[tuple[str, str]]]:
+    """The activity says which runs there are. A run that cannot be read costs only itself."""
+    booked, services = _booked_stops(route, listed, problems), dict[str, Working]()
+    workings, unusable = [], []
+    for run in listed.runs:
+        time = f"{run.start_s // 3600 % 24:02}:{run.start_s // 60 % 60:02}"
         try:
-            traffic = read_traffic(_required(route, "TRAFFIC", f"{listed.name}.trf", listed.where), problems)
-            booked = {(run.service.lower(), run.start_s): run for run in traffic.runs}
+            if (key := run.service.lower()) not in services:
+                services[key] = load_working(route, run.service, [], run.where, problems)
         except UnusableFile as error:
             problems.add(error.problem)
-    return [booked.get((run.service.lower(), run.start_s), run.model_copy(update={"stops": []})) for run in listed.runs]
+            unusable.append((f"{run.service} {time}", error.problem.message))
+            continue
+        workings.append(
+            replace(
+                services[key],
+                name=f"{services[key].name} {time}",
+                start_s=run.start_s,
+                stops=booked.get((key, run.start_s), []),
+                efficiencies={stop.platform_item: stop.efficiency for stop in run.stops},
+            )
+        )
+    return workings, unusable
+
+
+def _booked_stops(route: RouteFolder, listed: Traffic, problems: Problems) -> dict[tuple[str, int], list[BookedStop]]:
+    if not listed.runs:
+        return {}
+    try:
+        traffic = read_traffic(required_file(route, "TRAFFIC", f"{listed.name}.trf", listed.where), problems)
+    except UnusableFile as error:
+        problems.add(error.problem)
+        return {}
+    return {(run.service.lower(), run.start_s): run.stops for run in traffic.runs}

@@ -46,6 +46,9 @@ class PathFile:
     where: Where = NOWHERE
     passing: list[PassingPath] = field(default_factory=list)
 
+    def __hash__(self) -> int:
+        return hash((self.name, len(self.points), self.points[0]))
+
 
 def read_path(path: Path, problems: Problems) -> PathFile:
     tree = parse(path, problems)
@@ -101,7 +104,7 @@ def _passing_chains(main: list[int], sidings: list[int]) -> Iterator[tuple[int, 
 
 
 def write_path(path: Path, content: PathFile) -> None:
-    points, sidings = list(content.points), {}
+    points, sidings = list(content.points), dict[int, int]()
     for passing in content.passing:
         chain = [passing.leaves, *range(len(points), len(points) + len(passing.points)), passing.rejoins]
         sidings.update(pairwise(chain))

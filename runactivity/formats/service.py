@@ -20,6 +20,7 @@ class Service(Block):
 class BookedStop(Block):
     arrival_s: Annotated[int, Key("ArrivalTime")] = 0
     departure_s: Annotated[int, Key("DepartTime")] = 0
+    efficiency: Annotated[float, Key("Efficiency")] = 0.0
     platform_item: Annotated[int, Key("PlatformStartID")] = -1
 
 

@@ -78,8 +78,8 @@ def _items(items: TrackItems, positions: Floats) -> list[Node]:
     for head in items.signal_heads:
         link = [counted("TrSignalDirs", [Node("TrSignalDir", head.link[0], 1, head.link[1], 0)])] if head.link else []
         fill(head.item, "SignalItem", Node("TrSignalType", HexWord(0), not head.forward, 0, head.type_name), *link)
-    for pair in items.diamonds:
-        for item, other in (pair, pair[::-1]):
+    for diamond in items.diamonds:
+        for item, other in (diamond, diamond[::-1]):
             fill(item, "CrossoverItem", Node("CrossoverTrItemData", other, 0))
     for item in items.crossings:
         fill(item, "LevelCrItem")

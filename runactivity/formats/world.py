@@ -58,12 +58,6 @@ class WorldFile:
     def of_kind(self, *kinds: str) -> Ints:
         return np.flatnonzero(np.isin(self.objects["kind"], [KINDS.index(kind) for kind in kinds]))
 
-    def signal_items(self) -> dict[int, int]:
-        """The row of the object that each signal head's track item belongs to."""
-        units = self.tree.descendants(0, "SignalUnit")
-        items = self.tree.integers(self.tree.child(units, "TrItemId"), 1, default=-1)
-        return dict(zip(items.tolist(), (self.blocks.searchsorted(units) - 1).tolist(), strict=True))
-
     def where(self, row: int) -> Where:
         return self.tree.where(self.blocks[row])
 

@@ -68,7 +68,8 @@ def debrief(simulator: Simulator, journal: Journal, outcome: Outcome | None, rea
 
 
 def _stops(simulator: Simulator, clock_s: Floats, distance_m: Floats) -> list[Stop]:
-    journey = simulator.state.journey
+    if (journey := simulator.player.journey if simulator.player else None) is None:
+        return []
     return [
         Stop(
             call.station,
@@ -76,7 +77,7 @@ def _stops(simulator: Simulator, clock_s: Floats, distance_m: Floats) -> list[St
             call.booked_departure_s,
             visit.arrival_s,
             visit.departure_s,
-            0.0,
+            visit.stop_error_m,
             visit.missed,
             None if visit.arrival_s is None else float(np.interp(visit.arrival_s, clock_s, distance_m)),
         )
@@ -99,7 +100,7 @@ def _conduct(simulator: Simulator, harsh_stops: int) -> Conduct:
         distance_m=float(now.distance_m),
         max_speed_mps=float(now.max_speed_mps),
         overspeed_s=float(now.overspeed_s),
-        signals_passed=0,
+        signals_passed=player.authority.passed_at_danger,
         collisions=state.recording.collisions,
         harsh_stops=harsh_stops,
         diesel_l=float(now.diesel_m3) * 1000,

@@ -12,16 +12,19 @@ from runactivity.content.rolling_stock import RollingStock, Vehicle, read_vehicl
 from runactivity.content.route_data import load_catalogue, load_track
 from runactivity.content.scenario import activity_scenario
 from runactivity.formats.consist import read_consist
-from runactivity.formats.filenames import files_in, locate
+from runactivity.formats.filenames import locate
 from runactivity.formats.path import read_path
 from runactivity.formats.problems import Problems, UnusableFile
 from runactivity.formats.route import RouteFile, read_route
 from runactivity.formats.shape import read_shape
+from runactivity.formats.signal_config import Aspect
 from runactivity.formats.terrain import read_terrain
 from runactivity.formats.texture import read_texture
 from runactivity.formats.track_database import END, JUNCTION, VECTOR
 from runactivity.formats.world import KINDS, read_world
+from runactivity.simulator.building import build_railway
 from runactivity.simulator.physics.train_spec import train_spec
+from runactivity.simulator.signalling.aspects import state_at_rest
 from runactivity.simulator.track.graph import TrackGraph
 from runactivity.simulator.track.paths import fit_path
 
@@ -43,7 +46,7 @@ def inspect(path: Path, installs: Iterable[Path], problems: Problems) -> Json:
             return {
                 "name": scenario.header.name,
                 "start_s": scenario.header.start_s,
-                "stops": len(scenario.player.stops),
+                "stops": len(scenario.player.stops) if scenario.player else 0,
                 "static_consists": len(scenario.static_consists),
                 "ai_runs": len(scenario.traffic),
             }
@@ -82,7 +85,8 @@ def _track(route: RouteFolder, problems: Problems) -> tuple[RouteFile, TrackGrap
 
 def _route(route: RouteFolder, problems: Problems) -> Json:
     route_file, graph = _track(route, problems)
-    paths = locate(route.folder, "PATHS")
+    railway = build_railway(route, route_file, graph, problems)
+    aspects, paths = state_at_rest(railway).aspects, locate(route.folder, "PATHS")
     kinds, lengths_m = graph.nodes["kind"][1:], graph.sections["length_m"]
     named = {"vector": VECTOR, "junction": JUNCTION, "end": END}
     files = sorted(file for file in paths.rglob("*") if file.suffix.lower() == ".pat") if paths else []
@@ -93,26 +97,16 @@ def _route(route: RouteFolder, problems: Problems) -> Json:
         "total_track_length_m": round(float(lengths_m.sum()), 2),
         "recovered_length_m": round(float(lengths_m[graph.sections["recovered"]].sum()), 2),
         "signalling": {
-            "signals": _count_signals(route, graph, problems),
+            "signals": len(railway.signals.all),
             "heads": len(graph.database.items.signal_heads),
         },
         "paths": [_path(graph, file, paths or route.folder, problems) for file in files],
+        "signals_at_rest": [
+            {"item": head.item, "aspect": Aspect(aspect).name if 0 <= aspect < len(Aspect) else str(aspect)}
+            for head in graph.database.items.signal_heads
+            for aspect in [aspects[head.item]]
+        ],
     }
-
-
-def _count_signals(route: RouteFolder, graph: TrackGraph, problems: Problems) -> int:
-    """A signal is the heads of one world object that face one way. Heads without one group by their place."""
-    items = graph.database.items
-    masts: dict[int, tuple[Path, int]] = {}
-    for file in files_in(locate(route.folder, "WORLD"), ".w"):
-        try:
-            masts |= {item: (file, row) for item, row in read_world(file, problems).signal_items().items()}
-        except UnusableFile as error:
-            problems.add(error.problem)
-    heads = items.signal_heads
-    return len(
-        {(masts.get(head.item) or items.distance_m[head.item], items.node[head.item], head.forward) for head in heads}
-    )
 
 
 def _path(graph: TrackGraph, file: Path, folder: Path, problems: Problems) -> Json:

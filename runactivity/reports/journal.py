@@ -51,7 +51,7 @@ class Journal:
             self._note_traffic(simulator, tick)
 
     def _note_traffic(self, simulator: Simulator, tick: int) -> None:
-        for train in simulator.snapshot().trains:
+        for train in simulator.state.traffic.trains.values():
             if train.kind != "static":
                 positions_m = train.state.bodies["position_m"]
                 middle_m = (positions_m.item(0) + positions_m.item(-1)) / 2

@@ -8,6 +8,7 @@ import numpy as np
 
 from runactivity.reports.debrief import Debrief
 from runactivity.simulator.simulator import Simulator
+from runactivity.simulator.traffic.register import Record
 
 Json = dict[str, Any]
 
@@ -26,7 +27,7 @@ def run_report(simulator: Simulator, debrief: Debrief, simulated_s: float, timin
         "simulated_s": simulated_s,
         "state_hash": simulator.state_hash(),
         "collisions": recording.collisions,
-        "deadlocks": 0,
+        "deadlocks": simulator.state.traffic.deadlocks,
         "trains": _trains(simulator),
         "problems": [asdict(problem) for problem in simulator.problems],
         "timing": timing | {"peak_memory_mb": _peak_memory_mb()},
@@ -45,28 +46,18 @@ def frame_timing(first_frame_s: float, frame_s: list[float], draw_calls: list[in
     }
 
 
-def _entry(name: str, kind: str, reason: str | None = None, /, **figures: Any) -> Json:
-    blank = {"vehicles": 0, "steering_id": None, "distance_m": 0.0, "max_speed_mps": 0.0, "overspeed_s": 0.0}
-    return (
-        {"name": name, "kind": kind, "placed": reason is None, "reason": reason}
-        | blank
-        | {"signals_passed_at_danger": 0, "stops": []}
-        | figures
-    )
-
-
 def _trains(simulator: Simulator) -> list[Json]:
-    state = simulator.state
-    trains = [
-        _entry(
-            train.name,
-            train.kind,
-            vehicles=len(train.spec.vehicles),
-            **{name: round(float(train.now[name]), 3) for name in ("distance_m", "max_speed_mps", "overspeed_s")},
-        )
-        for train in (*state.trains, *state.absorbed)
-    ]
-    trains[0]["stops"] = [
+    """The player's comes first."""
+    traffic, workings = simulator.state.traffic, simulator.scenario.traffic
+    records = [*map(Record.of, traffic.trains.values()), *traffic.gone]
+    for due in traffic.queue:
+        reason = "it was waiting for its track to be free" if due.try_at_s > due.booked_s else "it was not yet due"
+        records.append(Record(workings[due.working].name, "ai", False, reason))
+    return [_entry(record) for record in sorted(records, key=lambda record: record.kind != "player")]
+
+
+def _entry(record: Record) -> Json:
+    stops = [
         {
             "station": call.station,
             "booked_arrival_s": call.booked_arrival_s,
@@ -74,12 +65,10 @@ def _trains(simulator: Simulator) -> list[Json]:
             "arrival_s": visit.arrival_s,
             "departure_s": visit.departure_s,
         }
-        for call, visit in zip(state.journey.calls, state.journey.progress.visits, strict=True)
+        for call, visit in record.stops
     ]
-    trains += [_entry(name, "static", reason) for name, reason in state.unplaced.items()]
-    return trains + [
-        _entry(f"{name} {start_s}", "ai", "AI trains are queued but do not run yet") for start_s, name in state.queue
-    ]
+    figures = {name: round(value, 3) if isinstance(value, float) else value for name, value in vars(record).items()}
+    return figures | {"stops": stops}
 
 
 def _peak_memory_mb() -> float | None:

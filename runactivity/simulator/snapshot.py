@@ -11,6 +11,7 @@ from runactivity.simulator.physics.train_state import TrainState
 from runactivity.simulator.signalling.views import Outlook, SignallingView
 from runactivity.simulator.track.way import Way
 from runactivity.simulator.traffic.calls import Call
+from runactivity.simulator.traffic.journey import Visit
 from runactivity.simulator.train import TrainKind
 
 NO_ACTIVITY = ActivityView()
@@ -26,6 +27,8 @@ class TrainView:
     state: TrainState
     reserved_m: tuple[float, float] | None = None  # The stretch of its way that is set for it.
     steering_id: str | None = None
+    authority_m: float = 0.0  # How much further the track is set for it.
+    status: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +48,8 @@ class Snapshot:
     outlook: Outlook
     front_m: float  # Of the player's train, in the outlook's distances.
     weather: Conditions
+    calls: tuple[Call, ...] = ()  # Of the player's whole journey.
+    visits: tuple[Visit, ...] = ()
     activity: ActivityView = NO_ACTIVITY
 
     @property

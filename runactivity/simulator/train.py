@@ -14,9 +14,20 @@ from runactivity.simulator.physics.records import BODY, BODY_SPEC, ENGINE, ENGIN
 from runactivity.simulator.physics.step import advance_train
 from runactivity.simulator.physics.train_spec import TrainSpec
 from runactivity.simulator.physics.train_state import TrainState
+from runactivity.simulator.signalling.state import Authority
 from runactivity.simulator.track.way import PIECE, Way
+from runactivity.simulator.traffic.journey import Journey
 
-TrainKind = Literal["player", "ai", "static"]
+TrainKind = Literal["player", "ai", "static", "stabled"]
+
+
+@dataclass
+class Rider:
+    """A train that is coupled into another for a while."""
+
+    name: str
+    vehicles: int
+    journey: Journey
 
 
 @dataclass(eq=False)
@@ -31,6 +42,13 @@ class Train:
     way: Way
     limits: Records = field(default_factory=lambda: np.array([(-math.inf, math.inf)], LIMIT))
     held: dict[str, int] = field(default_factory=dict)  # The levers that a hand is on, and which way.
+    id: int = 0  # From 1, once it is on the railway.
+    journey: Journey | None = None
+    authority: Authority = field(default_factory=Authority)
+    working: int | None = None  # Its place in the scenario's traffic.
+    steering_id: str | None = None
+    riders: list[Rider] = field(default_factory=list)
+    is_close: bool = False  # To another train, so that it must be moved one tick at a time.
 
     def __post_init__(self) -> None:
         self.become(self.spec, self.state)
@@ -41,6 +59,7 @@ class Train:
         self.now: Record = state.whole[0]
         self._scratch: Floats = np.zeros((len(spec.bodies), SCRATCH_COLUMNS))
         self._positions_m: Floats = state.bodies["position_m"]
+        self._autopilot, self._asleep = state.whole["autopilot"], state.whole["asleep"]
         self._overhangs_m = (spec.bodies["length_m"][[0, -1]] / 2).tolist()
         self.__dict__.pop("levers", None)
 
@@ -55,6 +74,47 @@ class Train:
     @property
     def low_m(self) -> float:
         return self._positions_m.item(-1) - self._overhangs_m[1]
+
+    @property
+    def front_m(self) -> float:
+        """This and the next two are in the distances of its authority, which grow as it goes."""
+        return self.high_m if self.authority.direction > 0 else -self.low_m
+
+    @property
+    def rear_m(self) -> float:
+        return self.low_m if self.authority.direction > 0 else -self.high_m
+
+    @property
+    def goal_m(self) -> float:
+        if self.journey and self.authority.mode == "auto":
+            return self.journey.stage.end_m
+        return self.way.bounds_m[-1] if self.authority.direction > 0 else -self.way.bounds_m[0]
+
+    @property
+    def stopping_m(self) -> float:
+        """How far a careful driver needs, to stop from the present speed."""
+        speed_mps = abs(self.now.speed_mps)
+        return speed_mps * (speed_mps / (2 * max(self.now.planned_mps2, 0.05)) + 5.0)
+
+    @property
+    def has_driver(self) -> bool:
+        return self.journey is not None or self.kind == "player"
+
+    @property
+    def is_driven_by_computer(self) -> bool:
+        return self._autopilot.item(0)
+
+    @property
+    def is_asleep(self) -> bool:
+        return self._asleep.item(0)
+
+    @property
+    def follows_path(self) -> bool:
+        return self.journey is not None and self.authority.mode == "auto"
+
+    @property
+    def calls_on(self) -> bool:
+        return self.journey is not None and (self.journey.orders.calls_on or bool(self.journey.orders.couples_to))
 
     def end_m(self, direction: float) -> float:
         """The end that leads when it moves in that direction."""

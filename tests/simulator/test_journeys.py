@@ -43,7 +43,7 @@ def test_the_autopilot_keeps_to_limits_and_calls_at_platforms(tmp_path, vehicles
 
     assert drive.recording.outcome == "completed"
     assert drive.now.overspeed_s == 0
-    assert all(visit.departure_s - visit.arrival_s >= 20 for visit in drive.simulator.state.journey.progress.visits)
+    assert all(visit.departure_s - visit.arrival_s >= 20 for visit in drive.train.journey.progress.visits)
     assert 200 + (drive.train.low_m + drive.train.high_m) / 2 == pytest.approx(7625, abs=60)
 
 
@@ -53,7 +53,7 @@ def test_a_train_waits_for_its_booked_departure(tmp_path):
         (layout.railway.platform(layout.main, at_m, at_m + 100, "Halt"), minutes)
         for at_m, minutes in ((1000, 6), (2000, 9))
     ]
-    first, _ = Drive(tmp_path, layout=layout, stops=stops).autopilot().simulator.state.journey.progress.visits
+    first, _ = Drive(tmp_path, layout=layout, stops=stops).autopilot().train.journey.progress.visits
     assert first.departure_s == 10 * 3600 + 6 * 60 > first.arrival_s + 120
 
 
@@ -102,7 +102,7 @@ def test_a_train_clears_the_switch_before_it_reverses_into_the_branch(tmp_path):
 def test_a_static_consist_stands_where_its_file_says_and_holds_up_the_autopilot(tmp_path):
     layout = plain_line(5000, -0.01, start_m=100)
     drive = Drive(tmp_path, layout=layout, parked=[(["van", "van", "hopper"], layout.main, 3000)]).autopilot()
-    static = drive.simulator.state.trains[1]
+    static = drive.simulator.state.traffic.trains[1]
     points = (
         static.way.points_at(static.state.bodies["position_m"])[0] - drive.simulator.railway.graph.sections["start"][0]
     )

@@ -7,12 +7,14 @@ from runactivity.simulator.physics.records import TICKS_PER_S
 from runactivity.simulator.traffic.journey import Journey
 
 Outcome = Literal["completed", "failed", "waiting", "duration", "quit"]
+Answer = Literal["granted", "refused"]  # The signaller's.
 
 
 @dataclass(frozen=True, slots=True)
 class Notice:
     tick: int
     text: str
+    answer: Answer | None = None
 
 
 @dataclass
@@ -29,8 +31,8 @@ class Recording:
     def clock_s(self) -> float:
         return self.start_s + self.tick / TICKS_PER_S
 
-    def tell(self, text: str) -> None:
-        self.notices.append(Notice(self.tick, text))
+    def tell(self, text: str, answer: Answer | None = None) -> None:
+        self.notices.append(Notice(self.tick, text, answer))
 
     def end(self, outcome: Outcome, reason: str) -> None:
         """The first ending stands."""

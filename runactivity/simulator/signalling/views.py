@@ -8,7 +8,9 @@ from runactivity.jit import Ints
 
 # In explorer mode the train has no path: it goes as the switches lie, and signals clear by themselves.
 Mode = Literal["auto", "manual", "explorer"]
-FeatureKind = Literal["signal", "limit", "switch", "platform", "train", "authority", "reversal", "wait", "end"]
+FeatureKind = Literal[
+    "signal", "limit", "switch", "platform", "train", "authority", "reversal", "wait", "end", "milepost"
+]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -33,6 +35,8 @@ class Feature:
     aspect: int = 0  # A signal's.
     speed_mps: float = math.inf  # A limit's or a signal's.
     text: str = ""  # A platform's station, a train's name, why the authority ends, or a switch's "left" or "right".
+    length_m: float = 0.0  # A platform's.
+    permitted: bool = False  # A signal that the player has leave to pass at danger.
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +46,7 @@ class Outlook:
     mode: Mode = "auto"
     direction: int = 1  # Along the train's way.
     ahead: tuple[Feature, ...] = ()  # Nearest first, to 5 km.
+    behind: tuple[Feature, ...] = ()  # The nearest signal that faces a train setting back.
     switch_ahead: Feature | None = None  # The next facing switch before the cab.
     switch_behind: Feature | None = None
     tripped: bool = False  # The brakes are held on after a signal was passed at danger, until it stands.

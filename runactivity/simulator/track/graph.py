@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from runactivity.formats.coordinates import world_positions
 from runactivity.formats.problems import Problems
 from runactivity.formats.track_database import JUNCTION, VECTOR, TrackDatabase
 from runactivity.formats.tsection import TrackCatalogue, rows_with_ids
@@ -65,6 +66,12 @@ class TrackGraph:
         junction, pin = self._arrivals[step]
         return self._exits[junction][1 + switches[junction] if pin == TRUNK else TRUNK]
 
+    def length_of(self, steps: Sequence[Step]) -> float:
+        return sum(self.length_m[step.node] for step in steps)
+
+    def leg_of(self, junction: int, leg: int) -> Step | None:
+        return self._exits[junction][1 + leg] if junction in self._exits else None
+
     def exits_of(self, junction: int) -> list[Step]:
         return [step for step in self._exits[junction] if step]
 
@@ -87,6 +94,15 @@ class TrackGraph:
         positions, tangents = points_on(self.sections, rows, place.distance_m - self.sections["offset_m"][rows])
         return positions[0], tangents[0]
 
+    def positions_at(self, nodes: Ints, distances_m: Floats) -> Floats:
+        """Beyond a node's ends, its track is taken to run on as it was."""
+        firsts, counts = self.nodes["first_section"][nodes], self.nodes["section_count"][nodes]
+        starts_m = self.sections["length_m"].cumsum() - self.sections["length_m"]
+        firsts = firsts.clip(0, len(starts_m) - 1)
+        rows = starts_m.searchsorted(starts_m[firsts] + distances_m, side="right") - 1
+        rows = rows.clip(firsts, firsts + np.maximum(counts - 1, 0))
+        return points_on(self.sections, rows, distances_m - self.sections["offset_m"][rows])[0]
+
     def places_near(self, point: Floats, within_m: float, use_height: bool = True) -> list[Place]:
         """The nearest place on each node that passes within that distance, nearest first."""
         starts = self.sections["start"]
@@ -104,6 +120,10 @@ class TrackGraph:
             if across[index] <= within_m:
                 places.setdefault(section.node, Place(int(section.node), float(section.offset_m + along[index])))
         return list(places.values())
+
+    def places_at(self, point: tuple[int, int, float, float], within_m: float) -> list[Place]:
+        """For a tile and a place in it with no height, as activities give them."""
+        return self.places_near(world_positions(np.array([*point[:3], 0.0, point[3]])), within_m, use_height=False)
 
     def _link(self, problems: Problems) -> None:
         """Keeps only the links on which both ends agree, so that every later walk is safe."""

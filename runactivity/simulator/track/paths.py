@@ -2,6 +2,7 @@
 
 import heapq
 import itertools
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -27,9 +28,35 @@ class Leg:
 
 
 @dataclass(frozen=True)
+class Loop:
+    """A passing path: other steps that may take the place of some of one leg's."""
+
+    leg: int
+    first: int
+    end: int
+    steps: list[Step]
+
+
+@dataclass(frozen=True, eq=False)
 class TrackPath:
     name: str
     legs: list[Leg]
+    loops: list[Loop] = field(default_factory=list)  # In the order met.
+
+    def legs_by(self, graph: TrackGraph, taken: Collection[int]) -> list[Leg]:
+        """As run through those loops."""
+        legs = list(self.legs)
+        for loop in (self.loops[number] for number in sorted(taken, reverse=True)):
+            leg = legs[loop.leg]
+            longer_m = graph.length_of(loop.steps) - graph.length_of(leg.steps[loop.first : loop.end])
+            rejoins_m = graph.length_of(leg.steps[: loop.end]) - leg.start_m
+            legs[loop.leg] = Leg(
+                [*leg.steps[: loop.first], *loop.steps, *leg.steps[loop.end :]],
+                leg.start_m,
+                leg.length_m + longer_m,
+                [(at_m + longer_m * (at_m >= rejoins_m), value) for at_m, value in leg.waits],
+            )
+        return legs
 
     @property
     def length_m(self) -> float:
@@ -57,6 +84,7 @@ def fit_path(graph: TrackGraph, path: PathFile) -> TrackPath:
     targets = [_target(graph, point) for point in path.points]
     leg = _first_leg(graph, targets[0], targets[1], path.points[1])
     legs, at_m = [leg], leg.start_m
+    reached = [(0, 0)]  # For each point, its leg and how many of that leg's steps lead to it.
     for index, (point, target) in enumerate(zip(path.points[1:], targets[1:], strict=True), start=1):
         leaving = targets[index - 1].junction is not None and len(leg.steps) + leg.length_m > 1
         route = _route_to(graph, leg.steps[-1], at_m, target, leaving)
@@ -65,13 +93,50 @@ def fit_path(graph: TrackGraph, path: PathFile) -> TrackPath:
         distance_m, steps, at_m = route
         leg.steps += steps
         leg.length_m += distance_m
+        reached.append((len(legs) - 1, len(leg.steps)))
         if point.wait is not None:
             leg.waits.append((leg.length_m, point.wait))
         if point.reverses and index + 1 < len(targets):
             at_m = graph.length_m[leg.steps[-1].node] - at_m
             leg = Leg([leg.steps[-1].reversed()], at_m)
             legs.append(leg)
-    return TrackPath(path.name, legs)
+    loops: list[Loop] = []
+    for passing in path.passing:
+        (number, first), (last_leg, end) = reached[passing.leaves], reached[passing.rejoins]
+        follows = not loops or (number, first) >= (loops[-1].leg, loops[-1].end)
+        if number == last_leg and 0 < first < end < len(legs[number].steps) and follows:
+            main, points = legs[number].steps[first - 1 : end + 1], [*passing.points, path.points[passing.rejoins]]
+            loops += [Loop(number, first, end, other)] if (other := _passing_steps(graph, main, points)) else []
+    return TrackPath(path.name, legs, loops)
+
+
+def steps_between(graph: TrackGraph, start: Place, ends: list[Place]) -> list[Step] | None:
+    """The shorter way to the best of those places that can be reached."""
+    routes = [
+        (route[0], [step, *route[1]])
+        for step, at_m in _both_ways(graph, start)
+        if (route := _route_to(graph, step, at_m, _Target(None, ends)))
+    ]
+    return min(routes)[1] if routes else None
+
+
+def _passing_steps(graph: TrackGraph, main: list[Step], points: list[PathPoint]) -> list[Step] | None:
+    """`main` runs from the step before the loop to the one after it. A loop that does not fit is not used."""
+    steps, at_m, leaving = [step for step in graph.choices_after(main[0]) if step != main[1]], 0.0, False
+    for point in points if steps else ():
+        try:
+            target = _target(graph, point)
+        except UnusableFile:
+            return None
+        if (route := _route_to(graph, steps[-1], at_m, target, leaving)) is None:
+            return None
+        steps, at_m, leaving = steps + route[1], route[2], target.junction is not None
+    return steps if steps and main[-1] in graph.choices_after(steps[-1]) else None
+
+
+def _both_ways(graph: TrackGraph, place: Place) -> list[tuple[Step, float]]:
+    node, at_m = place
+    return [(Step(node, True), at_m), (Step(node, False), graph.length_m[node] - at_m)]
 
 
 def _target(graph: TrackGraph, point: PathPoint) -> _Target:
@@ -96,9 +161,7 @@ def _first_leg(graph: TrackGraph, start: _Target, second: _Target, point: PathPo
     if start.junction is not None:
         choices = [[(step, 0.0) for step in graph.exits_of(start.junction)]]
     else:
-        choices = [
-            [(Step(node, True), at_m), (Step(node, False), graph.length_m[node] - at_m)] for node, at_m in start.places
-        ]
+        choices = [_both_ways(graph, place) for place in start.places]
     for starts in choices:
         routes = [(route[0], step, at_m) for step, at_m in starts if (route := _route_to(graph, step, at_m, second))]
         if routes:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import accumulate
 
 import numpy as np
@@ -37,11 +38,21 @@ class Way:
     def through(cls, graph: TrackGraph, steps: Sequence[Step], start_m: float, switches: Ints) -> "Way":
         """Those steps, beginning at `start_m`, and what lies beyond both ends as the switches lie."""
         behind = [step.reversed() for step in _follow(graph, steps[0].reversed(), switches)][::-1]
-        start_m -= sum(graph.length_m[step.node] for step in behind)
+        start_m -= graph.length_of(behind)
         return cls(graph, [*behind, *steps, *_follow(graph, steps[-1], switches)], start_m)
 
     def index_at(self, distance_m: float) -> int:
         return min(max(bisect_right(self.bounds_m, distance_m) - 1, 0), len(self.steps) - 1)
+
+    def indices_of(self, step: Step) -> list[int]:
+        return self._indices.get(step, [])
+
+    @cached_property
+    def _indices(self) -> dict[Step, list[int]]:
+        indices: dict[Step, list[int]] = {}
+        for index, step in enumerate(self.steps):
+            indices.setdefault(step, []).append(index)
+        return indices
 
     def indices_between(self, one_m: float, other_m: float) -> range:
         return range(self.index_at(min(one_m, other_m)), self.index_at(max(one_m, other_m)) + 1)

@@ -1,16 +1,19 @@
 """Booked stops, found on a train's course."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from runactivity.formats.problems import Problems
 from runactivity.formats.service import BookedStop
 from runactivity.simulator.physics.train_spec import TrainSpec
-from runactivity.simulator.track.lineside import Lineside, Platform
-from runactivity.simulator.traffic.course import Stage
+from runactivity.simulator.railway import Railway
+from runactivity.simulator.signalling.line import Line
+from runactivity.simulator.traffic.course import Course, stopping_place_m
 
 DAY_S = 86_400
 LEAST_BOARDING_S = 20.0
+EXIT_SIGNAL_WITHIN_M = 150.0  # One further on counts only if it protects a junction.
+LEAST_SHARE_ALONGSIDE = 0.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +26,11 @@ class Call:
     booked_arrival_s: int
     booked_departure_s: int
     boarding_s: float
+    platform_item: int = -1
+    exit_signal_m: float | None = None
+    holds_signal: bool = True
+    waits_for_signal: bool = True
+    top_mps: float = math.inf  # On the way to it.
 
     def is_alongside(self, front_m: float, length_m: float) -> bool:
         """Whether a train standing there counts as having arrived."""
@@ -33,13 +41,12 @@ class Call:
 
 
 def plan_calls(
+    railway: Railway,
     booked: Sequence[BookedStop],
-    stages: Sequence[Stage],
-    lineside: Lineside,
+    course: Course,
     spec: TrainSpec,
     passengers: dict[int, int],
     start_s: float,
-    problems: Problems,
 ) -> list[Call]:
     files = [vehicle.type.file for vehicle in spec.vehicles]
     carriages = sum(
@@ -47,44 +54,67 @@ def plan_calls(
     )
     calls: list[Call] = []
     for stop in booked:
-        platform = lineside.platforms.get(stop.platform_item)
+        platform = railway.lineside.platforms.get(stop.platform_item)
         if platform is None:
-            problems.warn(stop.where, f"item {stop.platform_item} is not a platform; leaving this stop out")
+            railway.problems.warn(stop.where, f"item {stop.platform_item} is not a platform; leaving this stop out")
             continue
-        previous = (calls[-1].stage, calls[-1].platform_from_m) if calls else (0, -float("inf"))
-        place = min((place for place in _passings(platform, stages, spec.length_m) if place > previous), default=None)
-        if place is None:
-            problems.warn(stop.where, f"platform {platform.name} is not on the path; leaving this stop out")
-            continue
-        stage, from_m = place
-        to_m = from_m + platform.length_m
         waiting = next((passengers[item] for item in platform.items if item in passengers), platform.passengers)
-        calls.append(
-            Call(
-                platform.station,
-                stage,
-                from_m,
-                to_m,
-                min((from_m + to_m + spec.length_m) / 2, max(stages[stage].end_m, from_m + spec.length_m / 2 + 5)),
-                _on_the_day(stop.arrival_s, start_s),
-                _on_the_day(stop.departure_s, start_s),
-                max(LEAST_BOARDING_S, 10 * waiting / carriages) if carriages else LEAST_BOARDING_S,
-            )
-        )
+        boarding_s = max(LEAST_BOARDING_S, 10 * waiting / carriages) if carriages else LEAST_BOARDING_S
+        times_s = on_the_day(stop.arrival_s, start_s), on_the_day(stop.departure_s, start_s)
+        wanted = Call(platform.station, 0, 0.0, 0.0, 0.0, *times_s, boarding_s, stop.platform_item)
+        if call := _located(railway, wanted, course, calls, any_platform=False):
+            calls.append(call)
+        else:
+            railway.problems.warn(stop.where, f"platform {platform.name} is not on the path; leaving this stop out")
     return calls
 
 
-def _passings(platform: Platform, stages: Sequence[Stage], length_m: float) -> Iterator[tuple[int, float]]:
-    """(Stage, distance of the platform's near end) for each time that the course runs along it."""
-    for number, stage in enumerate(stages):
-        for index, step in enumerate(stage.way.steps):
-            if step.node == platform.start.node:
-                ends_m = (platform.start.distance_m, platform.start.distance_m + platform.length_m)
-                near_m, far_m = sorted(stage.way.distance_of(index, end_m) * stage.direction for end_m in ends_m)
-                if far_m > stage.start_m - length_m * (number > 0) and near_m < stage.end_m:
-                    yield number, near_m
+def moved_calls(railway: Railway, calls: Sequence[Call], course: Course) -> list[Call] | None:
+    """The same calls on another course, each at whichever platform of its station that passes; or None."""
+    moved: list[Call] = []
+    for call in calls:
+        if (found := _located(railway, call, course, moved, any_platform=True)) is None:
+            return None
+        moved.append(found)
+    return moved
 
 
-def _on_the_day(time_s: int, start_s: float) -> int:
+def on_the_day(time_s: int, start_s: float) -> int:
     """An early hour in a run that starts late in the day is tomorrow's."""
     return time_s + DAY_S if time_s < 8 * 3600 and start_s % DAY_S > 16 * 3600 else time_s
+
+
+def _located(railway: Railway, call: Call, course: Course, earlier: list[Call], any_platform: bool) -> Call | None:
+    previous = (earlier[-1].stage, earlier[-1].platform_from_m) if earlier else (0, -math.inf)
+    passings = [
+        (call.platform_item not in platform.items, number, from_m, platform.length_m)
+        for number, stage in enumerate(course.stages)
+        for from_m, platform in railway.line(stage.way, stage.direction).platforms
+        if call.platform_item in platform.items or (any_platform and platform.station == call.station)
+        if (number, from_m) > previous and from_m < stage.end_m
+        if from_m + platform.length_m > stage.start_m - course.length_m * (number > 0)
+    ]
+    if not passings:
+        return None
+    _, number, from_m, length_m = min(passings)
+    stage, to_m = course.stages[number], from_m + length_m
+    line = railway.line(stage.way, stage.direction)
+    stop_m = min((from_m + to_m + course.length_m) / 2, max(stage.end_m, from_m + course.length_m / 2 + 5))
+    if (signal_m := _exit_signal_m(line, from_m, to_m)) is not None:
+        short_m = stopping_place_m(line, signal_m, course.length_m)
+        if short_m >= stop_m or short_m - from_m > LEAST_SHARE_ALONGSIDE * min(course.length_m, length_m):
+            stop_m = min(stop_m, short_m)
+        else:
+            signal_m = None
+    return replace(
+        call, stage=number, platform_from_m=from_m, platform_to_m=to_m, stop_m=stop_m, exit_signal_m=signal_m
+    )
+
+
+def _exit_signal_m(line: Line, from_m: float, to_m: float) -> float | None:
+    middle_m = (from_m + to_m) / 2
+    if (following := line.normal_signal_after(middle_m)) is None or following[0] > line.plain_end_m(middle_m):
+        return None
+    signal_m = following[0]
+    protects_junction = line.plain_end_m(signal_m) < line.block_end_m(signal_m)
+    return signal_m if signal_m - to_m < EXIT_SIGNAL_WITHIN_M or protects_junction else None

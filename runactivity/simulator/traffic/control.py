@@ -1,118 +1,154 @@
-"""Moves all the trains and sees to what happens between them: meeting, parting, accidents and sleep."""
+"""Moves all the trains, and once a second sees to everything that happens between them."""
 
-from runactivity.formats.units import KPH
-from runactivity.jit import Ints
+from runactivity.content.scenario import Scenario
+from runactivity.settings.model import Settings
 from runactivity.simulator.activity.recording import Recording
-from runactivity.simulator.track.way import REACH_M, Way
-from runactivity.simulator.traffic.contacts import closing_speed, couple, nearest_on_way, part
+from runactivity.simulator.railway import Railway
+from runactivity.simulator.signalling.crossings import closed_crossings
+from runactivity.simulator.signalling.interlocking import Interlocking
+from runactivity.simulator.signalling.state import SignallingState
+from runactivity.simulator.signalling.tracking import Tracking
+from runactivity.simulator.traffic import errands
+from runactivity.simulator.traffic.arrivals import Arrivals
+from runactivity.simulator.traffic.contacts import Neighbour, closing_speed, nearest_on_way
+from runactivity.simulator.traffic.driving import Driving
+from runactivity.simulator.traffic.joining import Joining
 from runactivity.simulator.traffic.journey import Journey
-from runactivity.simulator.traffic.placing import Railway
+from runactivity.simulator.traffic.mishaps import Mishaps
+from runactivity.simulator.traffic.passing import Passing
+from runactivity.simulator.traffic.register import Register, Traffic
+from runactivity.simulator.traffic.wayfinding import Wayfinding
 from runactivity.simulator.train import Train
 
-CRASH_MPS = 15 * KPH
-LOOK_AHEAD_M = 5000.0
-STOP_SHORT_M = 20.0
-STALLED_AFTER_S = 600
+COUPLING_MPS = 0.1
+PRESSED_M = 0.3  # Vehicles just uncoupled may jostle this much without coupling again.
+LOOPS_EVERY_S = 10
 
 
 class TrafficControl:
     def __init__(
         self,
         railway: Railway,
-        trains: list[Train],
-        absorbed: list[Train],
+        scenario: Scenario,
+        settings: Settings,
+        signalling: SignallingState,
+        traffic: Traffic,
         recording: Recording,
-        accidents_end_run: bool,
     ) -> None:
-        self._railway, self._trains, self._absorbed, self._recording = railway, trains, absorbed, recording
-        self._accidents_end_run = accidents_end_run
-        self.contact_is_near = False  # Then the trains must be moved one tick at a time.
+        self._scenario, self._recording, self._trains = scenario, recording, traffic.trains
+        self.interlocking = interlocking = Interlocking(railway, signalling, traffic.trains)
+        self.tracking = Tracking(interlocking, traffic.trains)
+        self.register = register = Register(traffic, self.tracking)
+        self.wayfinding = wayfinding = Wayfinding(interlocking, self.tracking)
+        self.passing = Passing(interlocking, wayfinding, traffic.trains)
+        self.arrivals = Arrivals(scenario, interlocking, register, wayfinding, self.passing)
+        self.joining = Joining(interlocking, register, wayfinding, recording)
+        self.driving = Driving(interlocking, wayfinding, settings.hold_exit_signals)
+        self.mishaps = Mishaps(interlocking, register, recording, settings.accidents == "end")
 
     def move_trains(self, ticks: int) -> None:
-        awake = [train for train in self._trains if not train.now.asleep]
-        for train in awake:
-            train.advance(ticks)
-        if self.contact_is_near:
-            for train in awake:
-                if train in self._trains:
-                    self._couple_on_contact(train)
+        """No further than the next beat."""
+        is_any_close = False
+        for train in self._trains.values():
+            is_any_close |= train.is_close
+            if not train.is_close and not train.is_asleep:
+                train.advance(ticks)
+        for _ in range(ticks if is_any_close else 0):
+            self._move_close_trains()
 
-    def supervise(self, journey: Journey, may_go_to_m: float, switches: Ints) -> None:
-        """Once a second."""
-        self.contact_is_near = False
-        for train in [train for train in self._trains if not train.now.asleep]:
-            self._note_accidents(train)
-            self._extend_way(train, switches)
-            if train.now.parted:
-                self._recording.tell("A coupler has broken")
-                self._trains += part(train, self._railway.problems)
-            for neighbour in nearest_on_way(train, self._trains, LOOK_AHEAD_M) if len(self._trains) > 1 else ():
-                self.contact_is_near |= neighbour.gap_m < 3.0 + 1.5 * abs(closing_speed(train, neighbour))
-                if train is journey.train and neighbour.side == journey.stage.direction:
-                    short_m = journey.front_m + neighbour.gap_m - STOP_SHORT_M
-                    if short_m < may_go_to_m:
-                        may_go_to_m = short_m
-                        if train.now.autopilot and train.now.speed_mps == 0 and neighbour.gap_m < 2 * STOP_SHORT_M:
-                            self._recording.end("waiting", f"{neighbour.train.name} stands on the path.")
-            if train.kind == "static":
-                train.now.asleep = not train.state.bodies["speed_mps"].any() and train.now.brake_n > abs(
-                    train.now.gravity_n
-                )
-        journey.train.now.stop_m = may_go_to_m
-        self._note_stalling(journey, may_go_to_m)
+    def _move_close_trains(self) -> None:
+        close = [train for train in self._trains.values() if train.is_close]
+        for train in close:
+            if not train.is_asleep:
+                train.advance(1)
+        for train in sorted(close, key=lambda train: -abs(train.now.speed_mps)):
+            present = [other for other in close if other.id in self._trains]
+            for neighbour in nearest_on_way(train, present, 1.0) if train in present else ():
+                speed_mps = closing_speed(train, neighbour)
+                if neighbour.gap_m <= (0.0 if speed_mps > COUPLING_MPS else -PRESSED_M):
+                    self.mishaps.note_impact(train, neighbour.train, speed_mps)
+                    self.joining.meet(train, neighbour)
+                    break
 
-    def _couple_on_contact(self, train: Train) -> None:
-        for neighbour in nearest_on_way(train, self._trains, 1.0):
-            speed_mps = closing_speed(train, neighbour)
-            if neighbour.gap_m <= 0 < speed_mps and neighbour.train.kind == "static":
-                if speed_mps > CRASH_MPS:
-                    self._crash(f"{_subject(train)} hit {neighbour.train.name} at {speed_mps / KPH:.0f} km/h.")
-                else:
-                    self._recording.tell(f"Coupled to {neighbour.train.name}")
-                couple(train, neighbour, self._railway.problems)
-                self._trains.remove(neighbour.train)
-                self._absorbed.append(neighbour.train)
-            elif neighbour.gap_m <= 0 < speed_mps:
-                self._couple_on_contact(neighbour.train)
-                return
+    def beat(self) -> None:
+        clock_s, interlocking = self._recording.clock_s, self.interlocking
+        self.arrivals.start_those_due(clock_s)
+        for train in list(self._trains.values()):
+            train.is_close = False
+            if not train.is_asleep:
+                self._follow(train)
+        active = [train for train in self._trains.values() if train.has_driver or not train.is_asleep]
+        # The player asks first, and then those that have been on their way the longest.
+        active.sort(key=lambda train: train.kind != "player")
+        plans = [(train, *self._plan(train, clock_s)) for train in active if train.id in self._trains]
+        interlocking.aspects.settle(clock_s)
+        for train, stop_m, ahead in plans:
+            if train.has_driver and train.id in self._trains:
+                self.driving.instruct(train, stop_m, ahead)
+                self.mishaps.note_standstill(train)
+            self._let_sleep(train)
+        interlocking.state.closed_crossings = closed_crossings(interlocking, self._trains.values())
 
-    def _note_accidents(self, train: Train) -> None:
-        now = train.now
-        if now.buffer_impact_mps > CRASH_MPS:
-            self._crash(f"{_subject(train)} hit the buffer stop at {now.buffer_impact_mps / KPH:.0f} km/h.")
-        if now.overturning_mps > 0:
-            self._accident(
-                f"{_subject(train)} took a curve at {now.overturning_mps / KPH:.0f} km/h, fast enough to overturn."
+    def _follow(self, train: Train) -> None:
+        self.mishaps.note_accidents(train)
+        if train.now.parted:
+            self._recording.tell("A coupler has broken")
+            self.joining.split(train)
+        if not (train.follows_path and train.is_driven_by_computer):
+            self.wayfinding.follow(train)
+        self.mishaps.note_overruns(train, self.tracking.follow(train))
+
+    def _plan(self, train: Train, clock_s: float) -> tuple[float, Neighbour | None]:
+        stop_m = self.driving.make_progress(train, clock_s) if train.has_driver else 0.0
+        if (journey := train.journey) and train.is_driven_by_computer:
+            self._attend_to(train, journey, clock_s)
+        if train.id not in self._trains:
+            return stop_m, None
+        ahead = self._look_round(train)
+        if train.has_driver:
+            if clock_s % LOOPS_EVERY_S == 0:
+                self.passing.choose_loops(train, is_near=True)
+            self.driving.ask_for_track(train, ahead, clock_s)
+        return stop_m, ahead
+
+    def _attend_to(self, train: Train, journey: Journey, clock_s: float) -> None:
+        progress = journey.progress
+        if progress.errand:
+            errands.run_errand(train, journey, self.interlocking.line_of(train), self.joining, clock_s)
+        if self._scenario.horn_at_crossings and train.kind != "player":
+            errands.warn_of_crossings(
+                train, journey, self.interlocking.line_of(train), self._scenario.horn_at_crossings, clock_s
             )
-        now.buffer_impact_mps = now.overturning_mps = 0.0
+        if progress.horn_s:
+            errands.work_horn(train, journey, clock_s)
+        if progress.at_end and train.kind != "player" and not journey.orders.stays:
+            self.register.remove(train)
+            self.driving.forget(self._trains)
 
-    def _crash(self, reason: str) -> None:
-        self._recording.collisions += 1
-        self._accident(reason)
+    def _look_round(self, train: Train) -> Neighbour | None:
+        """Returns the train ahead. Only those in the sections round about are looked at."""
+        authority, line = train.authority, self.interlocking.line_of(train)
+        reach_m = 5.0 if train.is_driven_by_computer else 100.0 + 4 * abs(train.now.speed_mps)
+        from_m, to_m = train.rear_m - reach_m, max(authority.end_m, train.front_m) + reach_m
+        if not (near := self.interlocking.circuits.others_in(line.sections_between(from_m, to_m), train)):
+            return None
+        ahead = None
+        for neighbour in nearest_on_way(train, [self._trains[other] for other in dict.fromkeys(near)], to_m - from_m):
+            speed_mps = closing_speed(train, neighbour)
+            may_touch = speed_mps > 0 or not train.is_driven_by_computer or train.now.stop_m > train.front_m + 2
+            if neighbour.gap_m < 3.0 + 1.5 * speed_mps and may_touch and not train.is_asleep:
+                train.is_close = neighbour.train.is_close = True
+            ahead = neighbour if neighbour.side == authority.direction else ahead
+        return ahead
 
-    def _accident(self, reason: str) -> None:
-        if self._accidents_end_run:
-            self._recording.wreck(reason)
-        else:
-            self._recording.tell(reason)
-
-    def _extend_way(self, train: Train, switches: Ints) -> None:
-        """A train that leaves its path goes wherever the switches lead."""
-        way, graph = train.way, self._railway.graph
-        if (way.bounds_m[-1] - train.high_m < REACH_M / 10 and graph.step_after(way.steps[-1], switches)) or (
-            train.low_m - way.bounds_m[0] < REACH_M / 10 and graph.step_after(way.steps[0].reversed(), switches)
-        ):
-            train.way = Way.through(graph, way.steps, way.bounds_m[0], switches)
-
-    def _note_stalling(self, journey: Journey, may_go_to_m: float) -> None:
-        now, progress = journey.train.now, journey.progress
-        stuck = (
-            now.autopilot and now.speed_mps * now.direction < 0.05 and may_go_to_m > journey.front_m + STOP_SHORT_M / 2
-        )
-        progress.stalled_s = progress.stalled_s + 1 if stuck else 0
-        if progress.stalled_s > STALLED_AFTER_S:
-            self._recording.end("waiting", "The autopilot cannot get the train to move.")
-
-
-def _subject(train: Train) -> str:
-    return "Your train" if train.kind == "player" else train.name
+    def _let_sleep(self, train: Train) -> None:
+        """A standing train that is not about to move costs nothing."""
+        now = train.now
+        if train.kind != "player":
+            will_move = train.has_driver and (
+                now.stop_m - train.authority.passed_m > 1.5 or not train.is_driven_by_computer
+            )
+            if will_move or train.is_asleep:
+                now.asleep = not will_move
+            elif now.speed_mps == 0 and now.brake_n > abs(now.gravity_n) and not train.state.bodies["speed_mps"].any():
+                now.asleep = not train.has_driver or now.controls.throttle == 0

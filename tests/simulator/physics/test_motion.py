@@ -102,7 +102,7 @@ def test_momentum_is_kept_through_coupling(tmp_path):
     unbraked = wagon(f"{NO_RESISTANCE} MaxBrakeForce ( 0 )")
     rolling = engine(body=f"{NO_RESISTANCE} MaxBrakeForce ( 0 )")
     drive = Drive(tmp_path, [rolling], layout, parked=[([unbraked] * 3, layout.main, 2100)]).rolling_at(2).run(90)
-    assert len(drive.simulator.state.trains) == 1
+    assert len(drive.simulator.state.traffic.trains) == 1
     assert momentum(drive.train) == pytest.approx(100e3 * 2, rel=1e-6)
     assert drive.now.speed_mps == pytest.approx(2 * 100 / 250, rel=1e-6)
     assert (drive.recording.outcome, drive.recording.collisions) == (None, 0)
@@ -112,7 +112,7 @@ def test_momentum_is_kept_through_coupling(tmp_path):
 def test_a_coupler_breaks_only_if_asked_and_then_both_halves_stop_themselves(tmp_path, breaking):
     weak = wagon("Coupling ( Spring ( Break ( 60kN 60kN ) ) ) Coupling ( Spring ( Break ( 1e7 1e7 ) ) )")
     drive = Drive(tmp_path, [engine(), wagon(), weak, *[wagon()] * 10], settings={"breaking_couplers": breaking})
-    trains = drive.rolling_at(10).set(reverser=1, throttle=1).run(120).simulator.state.trains
+    trains = list(drive.rolling_at(10).set(reverser=1, throttle=1).run(120).simulator.state.traffic.trains.values())
     assert [len(train.spec.vehicles) for train in trains] == ([3, 10] if breaking else [13])
     assert all(train.state.bodies["speed_mps"].any() != breaking for train in trains)
 

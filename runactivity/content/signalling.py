@@ -1,0 +1,55 @@
+"""Finds and reads all that describes a route's signals and level crossings."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from runactivity.content.installs import OVERRIDES, RouteFolder, find_file
+from runactivity.formats.filenames import files_in, locate
+from runactivity.formats.problems import Problems, UnusableFile
+from runactivity.formats.signal_config import SignalConfig, read_signal_config
+from runactivity.formats.signal_objects import LevelCrossing, Mast, crossings_of, masts_of
+from runactivity.formats.signal_script import Script, read_signal_scripts
+from runactivity.formats.track_items import TrackItems
+from runactivity.formats.world import read_world
+
+
+@dataclass
+class SignalFiles:
+    config: SignalConfig = field(default_factory=SignalConfig)
+    is_for_open_rails: bool = False
+    scripts: dict[str, Script] = field(default_factory=dict)
+    masts: list[Mast] = field(default_factory=list)
+    crossings: list[LevelCrossing] = field(default_factory=list)
+
+
+def load_signal_files(route: RouteFolder, items: TrackItems, problems: Problems) -> SignalFiles:
+    files = SignalFiles()
+    if path := route.find(OVERRIDES, "sigcfg.dat") or route.find("sigcfg.dat"):
+        try:
+            files.config, files.is_for_open_rails = read_signal_config(path, problems), path.parent != route.folder
+            files.scripts = _scripts(files.config, [path.parent, route.folder], problems)
+        except UnusableFile as error:
+            problems.add(error.problem)
+    for program in files_in(locate(route.folder, "Script/Signal"), ".cs"):
+        instead = "its script from sigcfg.dat" if program.stem.upper() in files.scripts else "plain block working"
+        problems.warn(program, f"C# scripts are never run; signals of type {program.stem} use {instead}")
+    for world_path in files_in(locate(route.folder, "WORLD"), ".w") if items.signal_heads or items.crossings else ():
+        try:
+            world = read_world(world_path, problems)
+            files.masts += masts_of(world) if len(world.of_kind("Signal")) else []
+            files.crossings += crossings_of(world) if len(world.of_kind("LevelCr")) else []
+        except UnusableFile as error:
+            problems.add(error.problem)
+    return files
+
+
+def _scripts(config: SignalConfig, folders: list[Path], problems: Problems) -> dict[str, Script]:
+    scripts: dict[str, Script] = {}
+    for named in config.script_files:
+        try:
+            if (path := find_file(folders, named.name)) is None:
+                raise UnusableFile(named.where, f"the script file {named.name} is missing")
+            scripts = read_signal_scripts(path, problems) | scripts
+        except UnusableFile as error:
+            problems.add(error.problem)
+    return scripts

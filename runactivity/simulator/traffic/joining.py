@@ -1,0 +1,121 @@
+"""Trains that meet and part: who is coupled into whom, and what becomes of the pieces."""
+
+from itertools import takewhile
+
+from runactivity.simulator.activity.recording import Recording
+from runactivity.simulator.cab import hand_over
+from runactivity.simulator.physics.train_spec import train_spec
+from runactivity.simulator.signalling.interlocking import Interlocking
+from runactivity.simulator.traffic.contacts import Neighbour, couple, nearest_on_way, part
+from runactivity.simulator.traffic.placing import park
+from runactivity.simulator.traffic.register import Register
+from runactivity.simulator.traffic.wayfinding import Wayfinding
+from runactivity.simulator.train import Rider, Train
+
+TOUCHING_M = 2.0
+LEAST_SECTIONS_ONWARD = 5  # With no more path than this left, a train stays with the wagons that it has met.
+
+
+class Joining:
+    def __init__(
+        self, interlocking: Interlocking, register: Register, wayfinding: Wayfinding, recording: Recording
+    ) -> None:
+        self._interlocking, self._register, self._wayfinding = interlocking, register, wayfinding
+        self._problems, self._recording = interlocking.railway.problems, recording
+
+    def meet(self, train: Train, neighbour: Neighbour) -> None:
+        """The train has run into its neighbour."""
+        other, journey = neighbour.train, train.journey
+        if train.kind == "player" or not other.has_driver:
+            self.absorb(train, other)
+            if train.kind == "ai" and journey and journey.orders.couples_on_path and self._is_nearly_done(train):
+                self._register.end_journey(train)
+        elif (
+            journey and journey.orders.couples_on_path and not journey.is_on_last_stage and not journey.orders.rides_on
+        ):
+            self._exchange_wagons(train, neighbour)
+        else:
+            self.absorb(other, train)
+
+    def absorb(self, host: Train, guest: Train) -> None:
+        """They must be touching."""
+        if not (found := nearest_on_way(host, [guest], TOUCHING_M)):
+            return
+        reach_m = guest.spec.length_m + TOUCHING_M
+        ahead = found[0].side == host.authority.direction
+        self._wayfinding.obey_switches(host, host.rear_m - reach_m * (not ahead), host.front_m + reach_m * ahead)
+        if guest.journey and guest.journey.orders.rides_on:
+            guest.journey.orders.rides_on = False
+            host.riders.append(Rider(guest.name, len(guest.spec.vehicles), guest.journey))
+            self._register.forget(guest)
+        else:
+            self._register.remove(guest)
+        couple(host, found[0], self._problems)
+        host.now.asleep = False
+        self.after_change(host)
+        if host.kind == "player":
+            self._recording.tell(f"Coupled to {guest.name}")
+
+    def uncouple(self, train: Train, behind: int, keeps_first: bool) -> Train | None:
+        """Parts it behind that vehicle, as a crew would. Returns the part left, or None if the other has no engine."""
+        spec, bodies = train.spec, train.state.bodies
+        kept = range(behind + 1) if keeps_first else range(behind + 1, len(bodies))
+        engines = [vehicle for vehicle in spec.engines["vehicle"].tolist() if vehicle in kept]
+        if not 0 <= behind < len(bodies) - 1 or not engines:
+            return None
+        if spec.lead not in kept:
+            train.become(train_spec(spec.vehicles, self._problems, engines[0]), train.state)
+        bodies["parted"][behind] = True
+        return self.split(train, by_crew=True)[0]
+
+    def split(self, train: Train, by_crew: bool = False) -> list[Train]:
+        """At the couplers marked as parted. A crew shuts the cocks and brakes what it leaves."""
+        pieces = part(train, self._problems)
+        for piece in (train, *pieces) if by_crew else ():
+            piece.state.bodies["front_hose_open"] = piece.state.bodies["rear_hose_open"] = False
+            piece.now.controls.hoses = 1.0
+        self.after_change(train)
+        for piece in pieces:
+            piece.now.max_speed_mps = piece.now.overspeed_s = 0.0
+            self._register.add(piece)
+            if by_crew:
+                park(piece)
+            self._send_rider_on(train, piece)
+        return pieces
+
+    def after_change(self, train: Train) -> None:
+        """For a train that has gained or lost vehicles."""
+        if train.journey:
+            self._wayfinding.replan(train)
+        self._wayfinding.restart(train, train.authority.direction)
+
+    def _send_rider_on(self, train: Train, piece: Train) -> None:
+        for rider in train.riders:
+            if rider.vehicles == len(piece.spec.vehicles) and self._wayfinding.take_up(piece, rider.journey):
+                piece.name, piece.kind = rider.name, "ai"
+                hand_over(piece, True)
+                train.riders.remove(rider)
+                return
+
+    def _is_nearly_done(self, train: Train) -> bool:
+        line = self._interlocking.line_of(train)
+        is_last = train.journey is not None and train.journey.is_on_last_stage and train.journey.next_call is None
+        return is_last and len(line.cells(train.front_m, train.goal_m)) <= LEAST_SECTIONS_ONWARD
+
+    def _exchange_wagons(self, train: Train, neighbour: Neighbour) -> None:
+        """Arriving wagons first, it hands them over. Arriving engine first, it takes the other's. Then it turns."""
+        other, at_first = neighbour.train, neighbour.side > 0
+        giver, taker = train, other
+        if not _wagons_at(train, at_first):
+            giver, taker, at_first = other, train, neighbour.side != neighbour.sense
+        count = _wagons_at(giver, at_first)
+        behind = count - 1 if at_first else len(giver.spec.vehicles) - count - 1
+        if count and (wagons := self.uncouple(giver, behind, keeps_first=not at_first)):
+            self.absorb(taker, wagons)
+        train.state.bodies["speed_mps"] = train.now.speed_mps = 0.0
+        self._wayfinding.turn(train)
+
+
+def _wagons_at(train: Train, at_first: bool) -> int:
+    vehicles = train.spec.vehicles[:: 1 if at_first else -1]
+    return len(list(takewhile(lambda vehicle: not vehicle.type.file.engine, vehicles)))

@@ -1,0 +1,90 @@
+"""The trains on the railway, those that have left it, and those that are yet to come."""
+
+from dataclasses import dataclass, field
+
+from runactivity.simulator.signalling.tracking import Tracking
+from runactivity.simulator.traffic.calls import Call
+from runactivity.simulator.traffic.journey import Visit
+from runactivity.simulator.traffic.placing import park
+from runactivity.simulator.train import Train, TrainKind
+
+
+@dataclass(frozen=True)
+class Record:
+    """What a train has done."""
+
+    name: str
+    kind: TrainKind
+    placed: bool = True
+    reason: str | None = None  # Why it was not placed, or was taken off.
+    vehicles: int = 0
+    steering_id: str | None = None
+    distance_m: float = 0.0
+    max_speed_mps: float = 0.0
+    overspeed_s: float = 0.0
+    signals_passed_at_danger: int = 0
+    stops: tuple[tuple[Call, Visit], ...] = ()
+
+    @classmethod
+    def of(cls, train: Train, reason: str | None = None) -> "Record":
+        journey = train.journey
+        return cls(
+            train.name,
+            train.kind,
+            True,
+            reason,
+            len(train.spec.vehicles),
+            train.steering_id,
+            float(train.now.distance_m),
+            float(train.now.max_speed_mps),
+            float(train.now.overspeed_s),
+            train.authority.passed_at_danger,
+            tuple(zip(journey.calls, journey.progress.visits, strict=True)) if journey else (),
+        )
+
+
+@dataclass
+class Due:
+    working: int  # Its place in the scenario's traffic.
+    booked_s: float
+    try_at_s: float
+
+
+@dataclass
+class Traffic:
+    trains: dict[int, Train] = field(default_factory=dict)  # By id.
+    player: int | None = None
+    gone: list[Record] = field(default_factory=list)  # And those that never came.
+    queue: list[Due] = field(default_factory=list)  # Soonest first.
+    last_id: int = 0
+    deadlocks: int = 0
+
+
+class Register:
+    """Every train comes and goes through here, so the track circuits always know of it."""
+
+    def __init__(self, traffic: Traffic, tracking: Tracking) -> None:
+        self.traffic, self.trains, self._tracking = traffic, traffic.trains, tracking
+
+    def add(self, train: Train, direction: int = 1) -> None:
+        self.traffic.last_id = train.id = self.traffic.last_id + 1
+        self.trains[train.id] = train
+        self._tracking.enter(train, direction)
+
+    def remove(self, train: Train, reason: str | None = None) -> None:
+        self.traffic.gone.append(Record.of(train, reason))
+        self.forget(train)
+
+    def forget(self, train: Train) -> None:
+        self._tracking.leave(train)
+        del self.trains[train.id]
+
+    def end_journey(self, train: Train) -> None:
+        """The vehicles stay where they are, with nobody aboard."""
+        self.traffic.gone.append(Record.of(train))
+        train.name, train.kind, train.journey, train.working = f"{train.name} (stock)", "static", None, None
+        now = train.now
+        now.autopilot = now.controls.throttle = now.distance_m = now.max_speed_mps = now.overspeed_s = 0
+        train.authority.passed_at_danger = 0
+        park(train)
+        self._tracking.enter(train, train.authority.direction)
