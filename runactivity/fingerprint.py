@@ -29,7 +29,7 @@ def _source_and_imports(module: str) -> tuple[bytes, list[str]]:
     for parent, names in _OWN_IMPORT.findall(source):
         package = parent.decode()
         if _ROOT.joinpath(*package.split(".")).is_dir():
-            imported += [f"{package}.{name}" for name in re.findall(r"\w+", names.decode())]
+            imported += [f"{package}.{name}" for name in re.findall(r"(\w+)(?:\s+as\s+\w+)?", names.decode())]
         else:
             imported.append(package)
     return source, imported

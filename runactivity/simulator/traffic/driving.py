@@ -125,7 +125,9 @@ class Driving:
             blockers = (
                 self._interlocking.blockers(train, line, request.end_m) if authority.end_m < request.end_m else []
             )
-            is_safe = all(not other.has_driver or (train.calls_on and self.may_join(train, other)) for other in blockers)
+            is_safe = all(
+                not other.has_driver or (train.calls_on and self.may_join(train, other)) for other in blockers
+            )
             if is_safe and authority.waited_s >= LEAVE_AFTER_S.get(request.block, math.inf):
                 authority.leave_for = number
 
