@@ -1,9 +1,21 @@
-uniform sampler2D p3d_Texture0;
-uniform vec4 p3d_TexAlphaOnly;
-in vec2 uv;
-in vec4 tint;
+uniform sampler2D glyphs;
+uniform vec4 place;
+in vec2 within;
+flat in vec4 outline;
+flat in vec2 half_size;
+flat in vec4 tint;
+in vec2 in_layer;
 out vec4 colour;
 
 void main() {
-    colour = tint * (texture(p3d_Texture0, uv) + p3d_TexAlphaOnly);
+    float cover;
+    if (outline.z < 0.0) {
+        cover = texelFetch(glyphs, ivec2(outline.xy + within + half_size), 0).r;
+    } else {
+        float radius = min(outline.z, min(half_size.x, half_size.y));
+        vec2 past = abs(within) - half_size + radius;
+        cover = clamp(0.5 + radius - length(max(past, 0.0)) - min(max(past.x, past.y), 0.0), 0.0, 1.0);
+    }
+    vec2 inside = step(0.0, in_layer) * step(in_layer, place.zw);
+    colour = vec4(tint.rgb, tint.a * cover * inside.x * inside.y);
 }

@@ -27,9 +27,7 @@ def shared_display(width, height, graphics):
 
 @contextmanager
 def viewing(request, **settings):
-    chosen = Settings(
-        **({"graphics": "low", "driving_display": False, "window_width": 640, "window_height": 360} | settings)
-    )
+    chosen = Settings(**({"graphics": "low", "displays": False, "window_width": 640, "window_height": 360} | settings))
     display = shared_display(chosen.window_width, chosen.window_height, chosen.graphics)
     session = load_session(request, chosen, None, Problems(), lambda *stage: None)
     outputs = list(display.engine.windows)

@@ -1,9 +1,9 @@
 """What the window shows until the railway can be seen."""
 
 from runactivity.viewer.display import Display
-from runactivity.viewer.hud.overlay import AMBER, GREY, HEIGHT, Overlay, Panel, rectangle
-
-_BAR_SHARE, _BAR_HEIGHT = 0.5, 8.0
+from runactivity.viewer.hud.canvas import CENTRE, Canvas
+from runactivity.viewer.hud.overlay import Layer, Overlay
+from runactivity.viewer.hud.style import AMBER, FIGURE, GREY
 
 
 class Closed(Exception):
@@ -12,21 +12,19 @@ class Closed(Exception):
 
 class LoadingScreen:
     def __init__(self, display: Display, overlay: Overlay) -> None:
-        self._display, self._overlay = display, overlay
-        self._title, self._stage = Panel(overlay, (0.5, 0.4), 30, wrap=1000), Panel(overlay, (0.5, 0.6), 16, (GREY,))
-        self._track, self._bar = rectangle(overlay.root, (1, 1, 1, 0.15)), rectangle(overlay.root, AMBER)
+        self._display, self._overlay, self._layer = display, overlay, Layer(overlay)
 
     def show(self, title: str, stage: str, share: float) -> None:
         self._overlay.fit()
-        self._title.show(title)
-        self._stage.show(stage)
-        for bar, filled in ((self._track, 1.0), (self._bar, max(share, 0.001))):
-            bar.set_pos(self._overlay.width * (1 - _BAR_SHARE) / 2, -0.52 * HEIGHT, 0)
-            bar.set_scale(self._overlay.width * _BAR_SHARE * filled, _BAR_HEIGHT, 1)
+        canvas, width, height = Canvas(self._overlay.glyphs), self._overlay.width, self._overlay.height
+        canvas.text(width / 2, height / 2 - 45, title, face=FIGURE, align=CENTRE, most=0.9 * width)
+        canvas.bar(0.3 * width, height / 2, 0.4 * width, share, AMBER, 6)
+        canvas.text(width / 2, height / 2 + 30, stage, GREY, align=CENTRE)
+        self._layer.place(0, 0, width, height)
+        self._layer.fill(canvas.quads())
         self._display.draw()
         if self._display.is_closed:
             raise Closed
 
     def close(self) -> None:
-        for node in (self._title.node, self._stage.node, self._track, self._bar):
-            node.remove_node()
+        self._layer.remove()

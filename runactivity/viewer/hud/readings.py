@@ -1,167 +1,158 @@
-"""The rows of the driving display, as text."""
+"""Controls and gauges in words: the rows of the driving display, and what confirms a control."""
 
-import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from runactivity.formats.units import FOOT, INCH_OF_MERCURY, KPH, MPH, PSI
 from runactivity.simulator.brake_handles import notch_name
-from runactivity.simulator.physics.records import DIESEL, ELECTRIC, STEAM
+from runactivity.simulator.levers import Lever
+from runactivity.simulator.physics.records import DIESEL, ELECTRIC, NO_TABLE, RUNNING, STEAM
 from runactivity.simulator.physics.steam import FULL_WATER, LOW_WATER, WATER_KG_M3
-from runactivity.simulator.snapshot import Snapshot
+from runactivity.viewer.hud.footplate import Footplate
+from runactivity.viewer.hud.style import AMBER, BLUE, GREEN, ORANGE, RED, WHITE, Colour
+from runactivity.viewer.hud.units import DisplayUnits, slope
 
-Row = tuple[str, str]
-_NOTCH_LABELS = {
-    "release": "Release",
-    "fullquickrelease": "Quick release",
-    "overcharge": "Overcharge",
-    "emergency": "Emergency",
+
+class Reading(NamedTuple):
+    label: str
+    value: str
+    colour: Colour = WHITE
+    share: float | None = None  # Drawn as a bar, which then takes the colour.
+
+
+_NOTCHES = {"release": "Release", "fullquickrelease": "Quick release", "overcharge": "Overcharge", "apply": "Apply"}
+_NOTCHES |= {"emergency": "Emergency", "fullservice": "Full service", "suppression": "Suppression", "dummy": ""}
+_NOTCHES |= dict.fromkeys(("hold", "holdlapped", "selflap", "ephold"), "Lap")
+_NOTCHES |= {"running": "Running", "neutralhandleoff": "Isolated"}
+_POSITIONS = {
+    **dict.fromkeys(("pantograph", "pantograph_2"), ("Down", "Up")),
+    **dict.fromkeys(("doors_left", "doors_right", "cylinder_cocks", "mirrors"), ("Shut", "Open")),
+    **dict.fromkeys(("engine", "other_engines"), ("Stop", "Run")),
+    "breaker": ("Open", "Closed"),
+    "hoses": ("Parted", "Joined"),
+    "headlight": ("Off", "Dim", "Bright"),
+    "retainers": ("Off", "Slow release", "Low pressure", "High pressure"),
 }
-_NOTCH_LABELS |= {"fullservice": "Full service", "suppression": "Suppression", "running": "Running", "apply": "Apply"}
-_NOTCH_LABELS |= dict.fromkeys(("hold", "holdlapped", "selflap", "ephold"), "Lap") | {"neutralhandleoff": "Isolated"}
-_SWITCHES = {
-    "emergency": "Emergency button",
-    "bail_off": "Bail off",
-    "handbrakes": "Handbrakes",
-    "retainers": "Retainers",
-}
-_SWITCHES |= {"sander": "Sander", "horn": "Horn", "bell": "Bell", "cylinder_cocks": "Cylinder cocks"}
-_SWITCHES |= {"alerter_reset": "Alerter reset", "shovel": "Shovel"}
+_TITLES = {"doors_left": "Left doors", "doors_right": "Right doors", "hoses": "Brake hoses", "engine": "Diesel engine"}
+_STEAM_TITLES = {"throttle": "Regulator", "reverser": "Cut-off"}
+_SHOWN_WHEN_ON = ("emergency", "bail_off", "handbrakes", "retainers", "sander", "horn", "bell", "alerter_reset")
+_SHOWN_WHEN_ON += ("cylinder_cocks", "shovel", "doors_left", "doors_right", "wipers")  # type: ignore[assignment]
+_STEAM_ONLY = ("cylinder_cocks", "manual_firing", "firing_rate", "shovel", "fire_door", "blower", "damper", "injector")
+_FITTED_TO = {"pantograph": ELECTRIC, "breaker": ELECTRIC, "other_engines": DIESEL} | dict.fromkeys(_STEAM_ONLY, STEAM)
 
 
-@dataclass(frozen=True, slots=True)
-class Units:
-    metric: bool
-
-    def speed(self, mps: float) -> str:
-        return f"{mps / KPH:.0f} km/h" if self.metric else f"{mps / MPH:.0f} mph"
-
-    def distance(self, metres: float) -> str:
-        if self.metric:
-            return f"{metres:.0f} m" if abs(metres) < 1000 else f"{metres / 1000:.1f} km"
-        return f"{metres / FOOT / 3:.0f} yd" if abs(metres) < 800 else f"{metres / FOOT / 5280:.1f} mi"
-
-    def pressure(self, pascals: float, vacuum: bool = False) -> str:
-        if vacuum:
-            return f"{pascals / INCH_OF_MERCURY:.0f} inHg"
-        return f"{pascals / 1e5:.1f} bar" if self.metric else f"{pascals / PSI:.0f} psi"
+def is_fitted(control: str, cab: Footplate) -> bool:
+    """One key may work different controls on different kinds of engine."""
+    return next((kind for start, kind in _FITTED_TO.items() if control.startswith(start)), cab.kind) == cab.kind
 
 
-def clock(seconds: float) -> str:
-    minutes, second = divmod(int(seconds), 60)
-    return f"{minutes // 60 % 24:02}:{minutes % 60:02}:{second:02}"
+def title(control: str, cab: Footplate) -> str:
+    named = _TITLES | _STEAM_TITLES if cab.kind == STEAM else _TITLES
+    return named.get(control) or control.replace("_", " ").capitalize()
 
 
-def driving_rows(snapshot: Snapshot, units: Units) -> list[Row]:
-    train = snapshot.player
-    now, fixed, bodies = train.state.whole[0], train.spec.whole[0], train.state.bodies
-    controls, lead = now.controls, bodies[fixed.lead]
-    gradient = train.way.pieces["gradient"][min(lead.piece, len(train.way.pieces) - 1)] * fixed.facing
-    direction = "Forward" if controls.reverser > 0 else "Reverse" if controls.reverser < 0 else "Neutral"
+def position(control: str, cab: Footplate, levers: dict[str, Lever]) -> str:
+    value, lever = getattr(cab.controls, control), levers[control]
+    if control == "reverser":
+        direction = "Forward" if value > 0 else "Reverse" if value < 0 else "Neutral"
+        return f"{direction} {abs(value):.0%}" if 0 < abs(value) < 1 else direction
+    if control in ("train_brake", "engine_brake"):
+        notch, fraction = lever.notch_at(value)
+        name = _NOTCHES.get(notch_name(notch), "Service")
+        return f"{value:.0%}" if not name else f"{name} {fraction:.0%}" if notch.smooth and name != "Release" else name
+    if control == "gear":
+        return f"{value:.0f}" if value else "Neutral"
+    if lever.step < 1 or control in ("throttle", "dynamic_brake"):
+        return f"{value:.0%}"
+    names = _POSITIONS.get(control, ("Off", "On"))
+    return names[min(round(abs(value)), len(names) - 1)]
+
+
+def lever_readings(cab: Footplate, levers: dict[str, Lever]) -> list[Reading]:
+    def lever(control: str, colour: Colour) -> Reading:
+        share = getattr(cab.controls, control) / (levers[control].maximum or 1)
+        return Reading(title(control, cab), position(control, cab, levers), colour, share)
+
+    by_autopilot = Reading("Train brake", f"{cab.now.brake_share:.0%}", ORANGE, cab.now.brake_share)
     rows = [
-        ("Time", clock(snapshot.clock_s)),
-        ("Speed", units.speed(abs(now.speed_mps))),
-        ("Limit", units.speed(now.limit_mps) if 0 < now.limit_mps < 200 else "none"),
-        *_limit_ahead(snapshot, units),
-        ("Gradient", f"{100 * gradient:+.1f} %" if abs(gradient) >= 5e-4 else "level"),
-        *_next_stop(snapshot, units),
-        (
-            "Direction",
-            direction + (f", cut-off {abs(controls.reverser):.0%}" if 0 < abs(controls.reverser) < 1 else ""),
-        ),
-        ("Throttle", f"{controls.throttle:.0%}"),
-        ("Train brake", f"{now.brake_share:.0%}" if now.autopilot else _brake_handle(snapshot)),
-        (
-            "   Pipe",
-            f"{units.pressure(lead.pipe_pa, fixed.vacuum)}, rear {units.pressure(bodies[-1].pipe_pa, fixed.vacuum)}",
-        ),
-        ("   Cylinder", f"{units.pressure(lead.cylinder_pa)}, rear {units.pressure(bodies[-1].cylinder_pa)}"),
-        ("   Main reservoir", units.pressure(now.main_pa) + ", charging" * bool(now.compressor_on)),
-        ("Engine brake", f"{controls.engine_brake:.0%}"),
+        Reading(title("reverser", cab), position("reverser", cab, levers)),
+        lever("throttle", GREEN),
+        by_autopilot if cab.now.autopilot else lever("train_brake", ORANGE),
+        lever("engine_brake", ORANGE),
     ]
-    if (train.spec.engines["dynamic_table"] >= 0).any():
-        rows.append(("Dynamic brake", f"{controls.dynamic_brake:.0%}"))
-    rows += _engine_rows(snapshot, units)
-    rows += [("Other engines", "Stopped")] * (not controls.other_engines)
-    rows += [(label, "On") for name, label in _SWITCHES.items() if controls[name]]
-    return rows + [("Brake hoses", "Open")] * (not controls.hoses) + [("Autopilot", "On")] * bool(now.autopilot)
+    has_dynamic_brake = cab.engine_spec and cab.engine_spec.dynamic_table != NO_TABLE
+    return [*rows, lever("dynamic_brake", BLUE)] if has_dynamic_brake else rows
 
 
-def warning(snapshot: Snapshot) -> str:
-    """The most pressing thing that the driver should know."""
-    state = snapshot.player.state
-    now, controls = state.whole[0], state.whole[0].controls
-    wants_to_start = controls.throttle > 0 and abs(now.speed_mps) < 0.1 and not now.autopilot
-    warnings = (
-        (now.alerter.penalty or now.overspeed.penalty, "Penalty brake"),
-        (now.alerter.alarm, "Alerter: press Z"),
-        (now.overspeed.alarm or abs(now.speed_mps) > now.limit_mps + 1.5, "Too fast"),
-        (state.engines["slipping"].any(), "Wheel slip"),
-        (state.bodies["skidding"].any(), "Wheels skidding"),
-        (wants_to_start and controls.reverser == 0, "The reverser is in neutral"),
-        (wants_to_start and not state.engines["powered"].any(), "The engine has no power"),
-        (wants_to_start and now.brake_n > abs(now.tractive_n), "The brakes are on"),
-    )
-    return next((text for applies, text in warnings if applies), "")
+def line_readings(cab: Footplate, units: DisplayUnits) -> list[Reading]:
+    return [Reading("Limit", units.limit(cab.now.limit_mps)), Reading("Gradient", slope(cab.gradient))]
 
 
-def _brake_handle(snapshot: Snapshot) -> str:
-    value = snapshot.player.state.whole[0].controls.train_brake
-    notch, fraction = snapshot.levers["train_brake"].notch_at(value)
-    label = _NOTCH_LABELS.get(notch_name(notch), "Service")
-    return f"{label} {fraction:.0%}" if notch.smooth else label
+def brake_readings(cab: Footplate, units: DisplayUnits) -> list[Reading]:
+    def both_ends(name: str, vacuum: bool) -> str:
+        here, far = (units.pressure(pascals, vacuum) for pascals in cab.pressures(name))
+        return f"{here.split()[0]}, rear {far}"
+
+    return [
+        Reading("Brake pipe", both_ends("pipe_pa", cab.fixed.vacuum)),
+        Reading("Cylinder", both_ends("cylinder_pa", False)),
+        Reading("Main reservoir", units.pressure(cab.now.main_pa) + " ▲" * bool(cab.now.compressor_on)),
+    ]
 
 
-def _limit_ahead(snapshot: Snapshot, units: Units) -> list[Row]:
-    if snapshot.next_limit is None:
-        return []
-    away_m, speed_mps = snapshot.next_limit
-    return [("   Next", f"{units.speed(speed_mps)} in {units.distance(away_m)}")]
-
-
-def _next_stop(snapshot: Snapshot, units: Units) -> list[Row]:
-    call = snapshot.next_call
-    if call is None:
-        return []
-    if snapshot.leave_at_s is not None:
-        return [("At", call.station), ("   Depart", clock(snapshot.leave_at_s))]
-    away = "" if math.isnan(snapshot.call_distance_m) else f" in {units.distance(snapshot.call_distance_m)}"
-    return [("Next stop", call.station + away), ("   Due", clock(call.booked_arrival_s))]
-
-
-def _engine_rows(snapshot: Snapshot, units: Units) -> list[Row]:
-    train = snapshot.player
-    row = train.spec.whole["lead_engine"][0]
-    spec, engine, controls = train.spec.engines[row], train.state.engines[row], train.state.whole[0].controls
-    fuel = f"{engine.fuel / (spec.fuel_capacity or 1):.0%}"
-    if spec.kind == ELECTRIC:
+def engine_readings(cab: Footplate, units: DisplayUnits) -> list[Reading]:
+    spec, engine = cab.engine_spec, cab.engine
+    if cab.kind == ELECTRIC:
         raised = ", ".join(
             "up" if height >= 1 else "down" if height <= 0 else "moving" for height in engine.pantographs
         )
+        breaker = "Closed" if engine.breaker_closed else "Waiting" if cab.controls.breaker else "Open"
         return [
-            ("Pantographs", raised),
-            ("Breaker", "Closed" if engine.breaker_closed else "Waiting" if controls.breaker else "Open"),
+            Reading("Pantographs", raised.capitalize()),
+            Reading("Breaker", breaker),
+            Reading("Power", *(("On", WHITE) if engine.powered else ("Off", AMBER))),
         ]
-    if spec.kind == DIESEL:
-        gear = [("Gear", str(engine.gear or "Neutral"))] * bool(spec.gear_count)
-        return [("Engine", ("Stopped", "Starting", f"{engine.rpm:.0f} rpm")[engine.running]), *gear, ("Fuel", fuel)]
-    if spec.kind != STEAM:
-        return []
-    glass = (engine.boiler_water_kg / WATER_KG_M3 / spec.boiler_m3 - LOW_WATER) / (FULL_WATER - LOW_WATER)
+    if cab.kind == DIESEL:
+        running = ("Stopped", "Starting", f"{engine.rpm:.0f} rpm")[engine.running]
+        return [
+            Reading("Engine", running, WHITE if engine.running == RUNNING else AMBER),
+            *[Reading("Gear", str(engine.gear or "Neutral"))] * bool(spec.gear_count),
+            _level("Fuel", engine.fuel, spec.fuel_capacity),
+        ]
+    return _steam_readings(cab, units) if cab.kind == STEAM else []
+
+
+def lit_switches(cab: Footplate, levers: dict[str, Lever]) -> list[Reading]:
+    """What is usually off, and is now on."""
+    lit = [control for control in _SHOWN_WHEN_ON if getattr(cab.controls, control) and is_fitted(control, cab)]
+    lit += [control for control in ("hoses", "other_engines") if not getattr(cab.controls, control)]
+    rows = [Reading(title(name, cab), position(name, cab, levers), AMBER) for name in lit if is_fitted(name, cab)]
+    rows += [Reading("Wheels", "Slipping", RED)] * any(engine.slipping for engine in cab.engines)
+    return rows + [Reading("Autopilot", "On", BLUE)] * bool(cab.now.autopilot)
+
+
+def _level(label: str, amount: float, full: float) -> Reading:
+    share = amount / (full or 1)
+    return Reading(label, f"{share:.0%}", BLUE if share > 0.15 else RED, share)
+
+
+def _steam_readings(cab: Footplate, units: DisplayUnits) -> list[Reading]:
+    spec, engine, controls = cab.engine_spec, cab.engine, cab.controls
     rows = [
-        ("Boiler", units.pressure(engine.boiler_pa) + ", blowing off" * bool(engine.safety_valve)),
-        ("   Steam", f"{engine.steam_made_kg_s:.1f} made, {engine.steam_used_kg_s:.1f} used, kg/s"),
-        ("   Water glass", f"{glass:.0%}"),
-        ("Tender", f"coal {fuel}, water {engine.tender_water_kg / spec.water_capacity_kg:.0%}"),
-        ("Fireman", "You" if controls.manual_firing else "Automatic"),
-    ]
-    by_hand = [
-        ("   Fire", f"{engine.fire_kg / spec.ideal_fire_kg:.0%}, firing {controls.firing_rate:.0%}"),
-        ("   Air", f"blower {controls.blower:.0%}, damper {controls.damper:.0%}, door {controls.fire_door:.0%}"),
-        (
-            "   Injectors",
-            ", ".join(
-                f"{controls[f'injector_{n}_flow']:.0%} {'on' if controls[f'injector_{n}'] else 'off'}" for n in (1, 2)
-            ),
+        Reading("Boiler", units.pressure(engine.boiler_pa) + ", blowing off" * bool(engine.safety_valve)),
+        Reading("Steam, kg/s", f"{engine.steam_made_kg_s:.1f} made, {engine.steam_used_kg_s:.1f} used"),
+        _level(
+            "Water glass", engine.boiler_water_kg / WATER_KG_M3 / spec.boiler_m3 - LOW_WATER, FULL_WATER - LOW_WATER
         ),
+        _level("Coal", engine.fuel, spec.fuel_capacity),
+        _level("Tender water", engine.tender_water_kg, spec.water_capacity_kg),
+        Reading("Fireman", "You" if controls.manual_firing else "Automatic"),
     ]
-    return rows + by_hand * bool(controls.manual_firing)
+    if not controls.manual_firing:
+        return rows
+    injectors = (controls.injector_1, controls.injector_1_flow), (controls.injector_2, controls.injector_2_flow)
+    return [
+        *rows,
+        Reading("Fire; firing", f"{engine.fire_kg / spec.ideal_fire_kg:.0%}; {controls.firing_rate:.0%}"),
+        Reading("Blower; damper", f"{controls.blower:.0%}; {controls.damper:.0%}"),
+        Reading("Fire door", f"{controls.fire_door:.0%}"),
+        Reading("Injectors", ", ".join(f"{flow:.0%} {'on' if is_on else 'off'}" for is_on, flow in injectors)),
+    ]

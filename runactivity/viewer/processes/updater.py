@@ -1,8 +1,8 @@
 """The updater: keeps the simulator in step with the wall clock."""
 
-import queue
+import threading
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from runactivity.session import Session
 from runactivity.simulator.commands import Command
@@ -31,16 +31,18 @@ class UpdaterProcess:
 
     def __init__(self, session: Session, threaded: bool) -> None:
         self._session, self._threaded = session, threaded
-        self._commands: queue.SimpleQueue[Command] = queue.SimpleQueue()
+        self._commands: list[Command] = []
+        self.lock = threading.Lock()  # Whoever holds it may use the session.
         self._worker = Worker("updater", self.update)
         self._due_s = 0.0
         self.paused, self.speed = False, 1
         self.refresh()
 
     def refresh(self) -> None:
-        """Shows the simulator as it is now. Not for use while the thread runs."""
-        snapshot = self._session.simulator.snapshot()
-        self.interval = Interval(snapshot, snapshot, 0.0, TICK_S)
+        """Shows the simulator as it is now, with no motion from what was shown before."""
+        with self.lock:
+            snapshot = self._session.simulator.snapshot()
+            self.interval = Interval(snapshot, snapshot, 0.0, TICK_S)
 
     def start(self) -> None:
         self._due_s = time.perf_counter()
@@ -51,7 +53,16 @@ class UpdaterProcess:
         self._worker.stop()
 
     def send(self, command: Command) -> None:
-        self._commands.put(command)
+        self._commands.append(command)
+
+    def obey(self) -> list[Command]:
+        """Carries out what was sent without waiting for a tick, so that this very frame shows it."""
+        commands, self._commands = self._commands, []
+        if commands:
+            with self.lock:
+                self._session.advance(0, commands)
+                self.interval = replace(self.interval, after=self._session.simulator.snapshot())
+        return commands
 
     def before_frame(self) -> None:
         self._worker.check()
@@ -65,12 +76,15 @@ class UpdaterProcess:
         if now_s >= self._due_s:
             periods = int((now_s - self._due_s) / TICK_S) + 1
             self._due_s += periods * TICK_S
-            if not self.paused and not self._session.is_over:
-                commands = [self._commands.get() for _ in range(self._commands.qsize())]
-                before = self.interval.after
-                if periods > 1:
-                    self._session.advance((periods - 1) * self.speed, commands)
-                    before, commands = self._session.simulator.snapshot(), []
-                self._session.advance(self.speed, commands)
-                self.interval = Interval(before, self._session.simulator.snapshot(), self._due_s - TICK_S, TICK_S)
+            with self.lock:
+                if not self.paused and not self._session.is_over:
+                    self._run(periods)
         return max(self._due_s - time.perf_counter(), 0.0)
+
+    def _run(self, periods: int) -> None:
+        session, before = self._session, self.interval.after
+        if periods > 1:
+            session.advance((periods - 1) * self.speed)
+            before = session.simulator.snapshot()
+        session.advance(self.speed)
+        self.interval = Interval(before, session.simulator.snapshot(), self._due_s - TICK_S, TICK_S)

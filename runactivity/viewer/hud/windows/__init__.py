@@ -1,0 +1,1 @@
+"""The windows, one subject to a module."""

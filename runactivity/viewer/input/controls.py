@@ -1,0 +1,112 @@
+"""Reads the keyboard, the mouse and gamepads once a frame, and does what they ask."""
+
+import math
+
+from runactivity.settings.keys import DRIVING_KEYS, MODIFIERS, parts_of
+from runactivity.simulator.commands import PushLever, SetControl, ToggleControl
+from runactivity.viewer.cab.cabs import Cabs
+from runactivity.viewer.cameras.camera import Steering
+from runactivity.viewer.display import Display
+from runactivity.viewer.hud.desk import Desk
+from runactivity.viewer.hud.hud import Hud
+from runactivity.viewer.input.bindings import driving_command
+from runactivity.viewer.input.gamepads import Gamepads
+from runactivity.viewer.input.keyboard import Keyboard
+from runactivity.viewer.input.mouse import Mouse
+from runactivity.viewer.input.orders import NO_TRAIN
+
+_TURNTABLE = {"turntable_clockwise": 1.0, "turntable_anticlockwise": -1.0}
+_NEXT_BUTTON = {"arrow_down": 1, "arrow_right": 1, "arrow_up": -1, "arrow_left": -1}
+_NEXT_BUTTON |= {name.replace("arrow", "dpad"): steps for name, steps in _NEXT_BUTTON.items()}
+_CHOOSING = ("enter", "face_a")
+
+
+class Controls:
+    def __init__(self, display: Display, desk: Desk, hud: Hud, cabs: Cabs) -> None:
+        self._desk, self._hud, self._mouse = desk, hud, Mouse(desk, hud, cabs)
+        self._keyboard = Keyboard(display.output)
+        self._gamepads = Gamepads(desk.settings.axes, desk.simulator.problems)
+        self._held: dict[str, list[str]] = {}  # Each key or button that is down, and its actions.
+
+    @property
+    def is_holding(self) -> bool:
+        return self._mouse.holds_control or any(
+            action in DRIVING_KEYS for held in self._held.values() for action in held
+        )
+
+    def read(self, elapsed_s: float) -> Steering:
+        desk = self._desk
+        self._mouse.move_to(self._keyboard.pointer())
+        for key, pressed in [*self._keyboard.changes(), *self._gamepads.changes()]:
+            if key.startswith(("mouse", "wheel")):
+                uncouples = any("uncouple" in actions for actions in self._held.values())
+                self._mouse.button(key, pressed, self._keyboard.is_down("alt"), uncouples)
+            elif not pressed:
+                for action in self._held.pop(key, ()):
+                    self._drive(action, False)
+            elif not self._dialog_takes(key):
+                self._press(key)
+        for command in self._gamepads.lever_commands(desk.snapshot.levers):
+            desk.send(command)
+        obeyed = desk.updater.obey()
+        if moved := [it.control for it in obeyed if isinstance(it, SetControl | ToggleControl | PushLever)]:
+            self._hud.line.confirm(list(dict.fromkeys(moved)))
+            self._hud.end_greeting()
+        return self._steering(elapsed_s)
+
+    def _press(self, key: str) -> None:
+        desk = self._desk
+        actions = self._held[key] = desk.bindings.actions_of(key)
+        for action in actions:
+            if action in DRIVING_KEYS and (desk.session.is_replaying or not desk.snapshot.player):
+                desk.said.append("This is a replay: {take_over} takes over" if desk.snapshot.player else NO_TRAIN)
+            self._drive(action, True)
+            desk.act(action)
+
+    def _drive(self, action: str, pressed: bool) -> None:
+        if self._desk.snapshot.player is None:
+            return
+        if action in _TURNTABLE:
+            self._desk.send(SetControl("turntable", _TURNTABLE[action] * pressed))
+        elif action in DRIVING_KEYS and (command := driving_command(action, pressed)):
+            self._desk.send(command)
+
+    def _dialog_takes(self, key: str) -> bool:
+        desk, manager = self._desk, self._hud.manager
+        if desk.awaited_key:
+            if parts_of(key)[1][1:] not in MODIFIERS:
+                action, desk.awaited_key = desk.awaited_key, None
+                desk.change(**{} if key == "escape" else desk.bindings.rebound(action, key))
+            return True
+        if manager.dialog and key in _NEXT_BUTTON:
+            manager.move_focus(_NEXT_BUTTON[key])
+        elif manager.dialog and key in _CHOOSING:
+            manager.choose_focused()
+        else:
+            return False
+        return True
+
+    def _steering(self, elapsed_s: float) -> Steering:
+        held, stick, mouse = (
+            {action for actions in self._held.values() for action in actions},
+            self._gamepads.stick,
+            self._mouse,
+        )
+        is_down = self._keyboard.is_down
+        pace_s = elapsed_s * (4.0 if is_down("shift") else 0.25 if is_down("control") else 1.0)
+        # Dragging turns the view by as much as the pointer moves across it.
+        per_pixel = math.radians(self._desk.cameras.view.field_of_view_deg) * 2.5 / self._desk.overlay.pixels[1]
+
+        def push(more: str, less: str) -> int:
+            return (more in held) - (less in held)
+
+        return Steering(
+            pace_s * (push("move_right", "move_left") + stick("left_x")),
+            pace_s * push("move_up", "move_down"),
+            pace_s * (push("move_in", "move_out") + stick("left_y")),
+            pace_s * (push("look_right", "look_left") + stick("right_x")) + per_pixel * mouse.turned[0],
+            pace_s * (push("look_up", "look_down") + stick("right_y")) + per_pixel * mouse.turned[1],
+            elapsed_s * push("glide_forward", "glide_back"),
+            mouse.zoomed,
+            elapsed_s,
+        )
