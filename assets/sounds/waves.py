@@ -84,6 +84,10 @@ def _beat(decay_s: float, variant: int = 0) -> Floats:
     return blast + struck(seconds, (75, 0.4 * decay_s, 1.5))
 
 
+def _single_beat(variant: int) -> Wave:
+    return wave(_beat(0.085, variant))
+
+
 def _beats(turns_per_s: float) -> Wave:
     apart_s = 1 / (4 * turns_per_s)
     hits = [(beat * apart_s, BEAT_WEIGHTS[beat % 4] * _beat(0.38 * apart_s, beat)) for beat in range(16)]
@@ -156,7 +160,7 @@ RECIPES: dict[str, Callable[[], Wave]] = {
     "pantograph_up": partial(_pantograph, 3.5),
     "pantograph_down": partial(_pantograph, 1.6),
     "breaker": lambda: wave(_clank(110, 0.6)),
-    **{f"beat_{beat}": (lambda beat=beat: wave(_beat(0.085, beat))) for beat in range(4)},  # type: ignore[misc]
+    **{f"beat_{beat}": partial(_single_beat, beat) for beat in range(4)},
     **{f"beats_{band}": partial(_beats, turns) for band, turns in enumerate(BEAT_TURNS_PER_S)},
     "fire": lambda: wave(noise(4, (90, 1.2, 1.0), (3800, 1.0, 0.22)) * wavering(4, 3, 0.15)),
     "steam": partial(_hiss, 3600),

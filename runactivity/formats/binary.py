@@ -3,7 +3,7 @@
 import numpy as np
 
 from runactivity.formats.binary_layouts import LAYOUTS, TRAIN_TABLE
-from runactivity.formats.tokens import BLOCK, MAX_DEPTH, TOO_DEEP, VALUE, name_code
+from runactivity.formats.tokens import BLOCK, MAX_DEPTH, MAX_VALUES, TOO_DEEP, TOO_MANY, VALUE, name_code
 from runactivity.jit import Bytes, Ints, Records, kernel, subkernel
 
 UNSIGNED, SIGNED, FLOAT, STRING, CHILD, AGAIN = b"uifsB*"
@@ -27,7 +27,9 @@ _NAMES, _LAYOUTS = _lookup_tables()
 
 
 def unpack(body: bytes, start: int) -> tuple[Records, Records, int]:
-    """The tables, and how many blocks were cut short (or TOO_DEEP)."""
+    """The tables, and how many blocks were cut short (or TOO_DEEP or TOO_MANY)."""
+    if len(body) > 4 * MAX_VALUES:
+        return np.empty(0, BLOCK), np.empty(0, VALUE), TOO_MANY
     blocks, values = np.empty(len(body) // HEADER_BYTES + 1, BLOCK), np.empty(len(body) // 4 + 1, VALUE)
     stack = np.zeros((MAX_DEPTH + 2, 3), np.int64)
     data = np.frombuffer(body, np.uint8)

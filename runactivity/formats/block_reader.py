@@ -9,11 +9,13 @@ from pydantic import ValidationError
 
 from runactivity.formats.declared import At, Block, Declaration, Inline, Key, Keyword, declarations
 from runactivity.formats.parse import parse
-from runactivity.formats.problems import Problems
+from runactivity.formats.problems import Problems, UnusableFile
 from runactivity.formats.tokens import name_code
 from runactivity.formats.tree import Tree
 
 Declared = TypeVar("Declared", bound=Block)
+MAX_KEYS, MAX_WORDS = 200_000, 1_000_000
+_LARGEST_INTEGER = 2**32
 _ByName = dict[int, list[int]]
 
 
@@ -25,6 +27,13 @@ def read_file(kind: type[Declared], path: Path, root: str, description: str, pro
 
 def read_block(kind: type[Declared], tree: Tree, blocks: list[int]) -> Declared:
     """Reads `blocks` as one stream of keys, in which the last value of each key wins."""
+    rows = tree.blocks[blocks]
+    if (rows["end"] - blocks).sum() > MAX_KEYS or (rows["value_end"] - rows["first_value"]).sum() > MAX_WORDS:
+        raise UnusableFile(tree.where(blocks[0]), f"holds more than the limit of {MAX_KEYS:,} keys or {MAX_WORDS:,} values")
+    return _read_blocks(kind, tree, blocks)
+
+
+def _read_blocks(kind: type[Declared], tree: Tree, blocks: list[int]) -> Declared:
     return _read(kind, tree, blocks, _children_by_name(tree, blocks), "")
 
 
@@ -61,9 +70,9 @@ def _read(kind: type[Declared], tree: Tree, blocks: list[int], children: _ByName
             if source.run:
                 fields[name] = _read_runs(declared.item(), tree, found, children)
             elif declared.kind is list:
-                fields[name] = [read_block(declared.item(), tree, [block]) for block in found]
+                fields[name] = [_read_blocks(declared.item(), tree, [block]) for block in found]
             elif issubclass(declared.kind, Block):
-                fields[name] = read_block(declared.kind, tree, found if source.merge else found[-1:])
+                fields[name] = _read_blocks(declared.kind, tree, found if source.merge else found[-1:])
             else:
                 _set_value(kind, fields, declared, tree, found[-1], source.at)
     try:
@@ -117,8 +126,10 @@ def _set_value(
 
 def _number(declared: Declaration, kind: type, word: str, position: int, tree: Tree, block: int) -> float:
     if declared.is_hex:
-        return int(word, 16)
+        return int(word, 16) % _LARGEST_INTEGER
     value, unknown_unit = declared.quantity(position).parse(word)
+    if kind is int and abs(value) > _LARGEST_INTEGER:
+        raise ValueError(f"'{word}' is too large")
     if unknown_unit:
         key = tree.labels(np.array([block]))[0]
         tree.problems.warn(tree.where(block), f"{key}: the unit of '{word}' is unknown; ignoring the unit")

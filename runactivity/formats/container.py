@@ -1,6 +1,7 @@
 """The outer wrapping that all MSTS files share: a signature, and perhaps compression."""
 
 import codecs
+import stat
 import struct
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from isal import isal_zlib
 
 from runactivity.formats.problems import UnusableFile
 
-MAX_FILE_BYTES = 512 * 2**20
+MAX_FILE_BYTES = 256 * 2**20
 PLAIN = b"SIMISA@@@@@@@@@@"
 COMPRESSED = b"SIMISA@F"
 _COMPRESSED_UTF16 = codecs.BOM_UTF16_LE + COMPRESSED.decode().encode("utf-16-le")
@@ -16,9 +17,13 @@ _COMPRESSED_UTF16 = codecs.BOM_UTF16_LE + COMPRESSED.decode().encode("utf-16-le"
 
 def read_bytes(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
     try:
-        if path.stat().st_size > most:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise UnusableFile(path, "is not an ordinary file")
+        if status.st_size > most:
             raise UnusableFile(path, f"is larger than the limit of {most >> 20} MB")
-        return path.read_bytes()
+        with path.open("rb") as file:
+            return file.read(status.st_size)
     except OSError as error:
         raise UnusableFile(path, f"cannot be read: {error.strerror}") from error
 

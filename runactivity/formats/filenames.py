@@ -5,13 +5,22 @@ import unicodedata
 from functools import lru_cache
 from pathlib import Path
 
+_INSTALL_FOLDERS = ("routes", "trains")
+_LOOSE_CLIMB = 2
+
 
 def locate(folder: Path | None, *names: str) -> Path | None:
-    """The file or folder that `names` lead to from `folder`, if there is one."""
+    """The file or folder that `names` lead to from `folder`, if there is one. They cannot lead out of its install."""
     if folder is None:
         return None
-    for part in "/".join(names).replace("\\", "/").split("/"):
+    parts = "/".join(names).replace("\\", "/").split("/")
+    if ".." in parts:
+        folder = Path(os.path.abspath(folder))  # noqa: PTH100 (links are left as they are)
+    start = folder
+    for part in parts:
         if part == "..":
+            if folder == _ceiling(start):
+                return None
             folder = folder.parent
         elif part not in ("", "."):
             spellings = _entries(folder).get(_fold(part))
@@ -31,6 +40,16 @@ def files_in(folder: Path | None, suffix: str = "") -> list[Path]:
         if folded.endswith(suffix) and not folded.startswith(".")
         for name in spellings
     ]
+
+
+def _ceiling(folder: Path) -> Path:
+    """The top of the install. Content that lies loose may reach its neighbours."""
+    above = (folder, *folder.parents)
+    for ancestor in above:
+        if _fold(ancestor.name) in _INSTALL_FOLDERS:
+            return ancestor.parent
+    installs = (ancestor for ancestor in above[:_LOOSE_CLIMB] if _entries(ancestor).keys() & _INSTALL_FOLDERS)
+    return next(installs, above[: _LOOSE_CLIMB + 1][-1])
 
 
 def _fold(name: str) -> str:

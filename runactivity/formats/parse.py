@@ -11,7 +11,7 @@ from runactivity.formats.container import MAX_FILE_BYTES, read_body
 from runactivity.formats.filenames import locate
 from runactivity.formats.problems import Problems, UnusableFile
 from runactivity.formats.tokenizer import tokenize
-from runactivity.formats.tokens import MAX_DEPTH, TOO_DEEP
+from runactivity.formats.tokens import MAX_BLOCKS, MAX_DEPTH, MAX_VALUES, TOO_DEEP, TOO_MANY
 from runactivity.formats.tree import ROOT, Span, Tree
 
 MAX_INCLUDE_DEPTH = 32
@@ -41,6 +41,8 @@ def parse(path: Path, problems: Problems) -> Tree:
 def _check(path: Path, damage: int, message: str, problems: Problems) -> None:
     if damage == TOO_DEEP:
         raise UnusableFile(path, f"its blocks nest deeper than the limit of {MAX_DEPTH}")
+    if damage == TOO_MANY:
+        raise UnusableFile(path, f"holds more than the limit of {MAX_BLOCKS:,} blocks or {MAX_VALUES:,} values")
     if damage:
         problems.warn(path, message)
 
@@ -51,7 +53,7 @@ def _parse_text(path: Path, body: bytes, problems: Problems) -> tuple[Tree, int]
         body, encoding = body.decode("utf-16", "ignore").encode(), "utf-8"
     body = body.removeprefix(codecs.BOM_UTF8)
     blocks, values, unbalanced = tokenize(body, _header_length(body))
-    if unbalanced == TOO_DEEP:
+    if unbalanced in (TOO_DEEP, TOO_MANY):
         _check(path, unbalanced, "", problems)
     return Tree(body, encoding, False, blocks, values, [Span(0, path, 1)], problems), unbalanced
 

@@ -1,5 +1,6 @@
 """What was wrong with a file, where, and what was done about it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,6 +16,9 @@ class Where:
 
 
 NOWHERE = Where()
+MAX_PROBLEMS = 50_000
+_LONGEST_MESSAGE = 600
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +31,9 @@ class Problem:
     def __str__(self) -> str:
         place = self.file if self.line is None else f"{self.file}:{self.line}"
         return f"{place}: {self.message}"
+
+
+_TOO_MANY = Problem("Highball", None, "warning", f"there are more than {MAX_PROBLEMS:,} problems; leaving out the rest")
 
 
 class UnusableFile(Exception):
@@ -47,6 +54,8 @@ class Problems:
         self.add(_problem(where, "warning", message))
 
     def add(self, problem: Problem) -> None:
+        if len(self._seen) >= MAX_PROBLEMS and problem.severity == "warning":
+            problem = _TOO_MANY
         self._seen[problem] = None
 
     def __iter__(self) -> Iterator[Problem]:
@@ -58,4 +67,7 @@ class Problems:
 
 def _problem(where: Where | Path, severity: Literal["warning", "error"], message: str) -> Problem:
     place = where if isinstance(where, Where) else Where(where)
-    return Problem(str(place.file), place.line, severity, message)
+    if len(message) > _LONGEST_MESSAGE:
+        message = f"{message[: _LONGEST_MESSAGE // 2]} ... {message[-_LONGEST_MESSAGE // 2 :]}"
+    # Messages quote content, which must not be able to steer a terminal.
+    return Problem(_UNPRINTABLE.sub("?", str(place.file)), place.line, severity, _UNPRINTABLE.sub(" ", message))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from runactivity.formats.tokens import BLOCK, HASH_FACTOR, HASH_MASK, MAX_DEPTH, TOO_DEEP, VALUE, name_code
+from runactivity.formats.tokens import BLOCK, HASH_FACTOR, HASH_MASK, MAX_BLOCKS, MAX_DEPTH, MAX_VALUES, TOO_DEEP, TOO_MANY, VALUE, name_code
 from runactivity.jit import Bytes, Floats, Ints, Records, kernel, subkernel
 
 SPACE, OPEN, CLOSE, QUOTE, BACKSLASH, PLUS, MINUS, POINT, HASH, UNDERSCORE, ZERO, NINE = b' ()"\\+-.#_09'
@@ -13,9 +13,11 @@ POWERS_OF_TEN = np.array([10.0**exponent for exponent in range(300)])
 
 
 def tokenize(text: bytes, start: int) -> tuple[Records, Records, int]:
-    """The tables, and how many brackets were left open or closed too often (or TOO_DEEP)."""
+    """The tables, and how many brackets were left open or closed too often (or TOO_DEEP or TOO_MANY)."""
     data = np.frombuffer(text, np.uint8)
     brackets, words = _count_tokens(data)
+    if brackets > MAX_BLOCKS or words > MAX_VALUES:
+        return np.empty(0, BLOCK), np.empty(0, VALUE), TOO_MANY
     blocks, values = np.empty(brackets + 1, BLOCK), np.empty(words, VALUE)
     stack = np.zeros(MAX_DEPTH + 2, np.int64)
     block_count, value_count, unbalanced = _tokenize(data, start, blocks, values, stack, POWERS_OF_TEN)

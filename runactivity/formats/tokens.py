@@ -21,7 +21,8 @@ BLOCK = record(
 VALUE = record(number=np.float64, start=np.int32, stop=np.int32)  # NaN if it is no number.
 
 MAX_DEPTH = 200
-TOO_DEEP = -1
+MAX_BLOCKS, MAX_VALUES = 8_000_000, 30_000_000
+TOO_DEEP, TOO_MANY = -1, -2
 HASH_FACTOR = 131
 HASH_MASK = 2**55 - 1
 

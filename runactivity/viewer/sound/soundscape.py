@@ -85,7 +85,8 @@ class Soundscape:
         for name in (name for kind in track_types for name in (kind.inside_sound, kind.outside_sound)):
             if path and not find_route_sound(route, name):
                 problems.warn(path, f"the track sound {name} is missing; using the built-in one")
-        self._sounding = self._engine and Sounding(self._engine, self._simulator, track_types)
+        if self._engine:
+            self._sounding = Sounding(self._engine, self._simulator, track_types)
 
     def jobs(self, eye: Floats, snapshot: Snapshot) -> list[Job]:
         return self._sounding.jobs(eye, snapshot) if self._sounding else []

@@ -21,6 +21,7 @@ _SURVEYED_PER_FRAME, _FITTED_PER_FRAME = 4, 3
 _LEAVING_M = 300.0
 _TRACK_LOOK_S = 0.2
 _SETTLED_S = 3.0
+_AT_REST: Floats = np.zeros(3)
 
 
 def distance_to(train: TrainView, eye: list[float]) -> float:
@@ -47,6 +48,8 @@ class TrainSound:
         self._stage, self._library, self._track = stage, library, track
         self._spec = train.spec
         self._emitters: list[dict[tuple[Script, bool], Emitter]] = []  # By vehicle, then script and muffling.
+        self._rows: Ints = np.zeros(0, np.int64)
+        self._unfitted: dict[int, None] = {}  # Vehicles whose emitters may be wrong, in order.
         self._regions: Regions | None = None
         self._inside: int | None = None
         self._track_age_s = self._asleep_s = 0.0
@@ -61,7 +64,7 @@ class TrainSound:
             self._refit(train)
         inside = frame.view.inside if frame.view.train is train.spec else None
         if inside != self._inside:
-            self._unfitted = dict.fromkeys([*({inside, self._inside} - {None}), *self._unfitted])  # type: ignore[list-item]
+            self._unfitted = {vehicle: None for vehicle in (inside, self._inside) if vehicle is not None} | self._unfitted
             self._inside = inside
         self._asleep_s = (self._asleep_s + frame.elapsed_s) * train.state.whole["asleep"].item()
         self._track_age_s += frame.elapsed_s
@@ -134,9 +137,9 @@ class TrainSound:
         row = self._stage.emitters[emitter.row]
         row["home"], row["vehicle"], row["engine"] = self.home(train, vehicle), vehicle, self._engines.get(vehicle, -1)
 
-    def ridden_velocity(self) -> Floats | float:
+    def ridden_velocity(self) -> Floats:
         emitter = next(iter(self._emitters[self._spec.lead if self._inside is None else self._inside].values()), None)
-        return self._stage.emitters["velocity"][emitter.row] if emitter else 0.0
+        return self._stage.emitters["velocity"][emitter.row] if emitter else _AT_REST
 
 
 class TrainSounds:
@@ -157,13 +160,13 @@ class TrainSounds:
         """Also says where the listener is among the trains."""
         self._survey(frame)
         view, room, seen = frame.view, _FITTED_PER_FRAME, 0
-        home, camera, let_in, velocity = NOWHERE, OUTSIDE, 1.0, 0.0
+        home, camera, let_in, velocity = NOWHERE, OUTSIDE, 1.0, _AT_REST
         for train in frame.snapshot.trains:
             if sound := self._near.get(train.id):
                 room -= sound.update(train, frame, room)
                 seen += 1
                 if train.spec is view.train:
-                    velocity = sound.ridden_velocity()  # type: ignore[assignment]
+                    velocity = sound.ridden_velocity()
                     if view.inside is not None:
                         home, camera = sound.home(train, view.inside), CAB if view.in_cab else SEAT
                         percent = train.spec.vehicles[view.inside].type.file.wagon.sound_let_in_percent
