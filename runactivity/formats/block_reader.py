@@ -29,7 +29,9 @@ def read_block(kind: type[Declared], tree: Tree, blocks: list[int]) -> Declared:
     """Reads `blocks` as one stream of keys, in which the last value of each key wins."""
     rows = tree.blocks[blocks]
     if (rows["end"] - blocks).sum() > MAX_KEYS or (rows["value_end"] - rows["first_value"]).sum() > MAX_WORDS:
-        raise UnusableFile(tree.where(blocks[0]), f"holds more than the limit of {MAX_KEYS:,} keys or {MAX_WORDS:,} values")
+        raise UnusableFile(
+            tree.where(blocks[0]), f"holds more than the limit of {MAX_KEYS:,} keys or {MAX_WORDS:,} values"
+        )
     return _read_blocks(kind, tree, blocks)
 
 

@@ -2,7 +2,18 @@
 
 import numpy as np
 
-from runactivity.formats.tokens import BLOCK, HASH_FACTOR, HASH_MASK, MAX_BLOCKS, MAX_DEPTH, MAX_VALUES, TOO_DEEP, TOO_MANY, VALUE, name_code
+from runactivity.formats.tokens import (
+    BLOCK,
+    HASH_FACTOR,
+    HASH_MASK,
+    MAX_BLOCKS,
+    MAX_DEPTH,
+    MAX_VALUES,
+    TOO_DEEP,
+    TOO_MANY,
+    VALUE,
+    name_code,
+)
 from runactivity.jit import Bytes, Floats, Ints, Records, kernel, subkernel
 
 SPACE, OPEN, CLOSE, QUOTE, BACKSLASH, PLUS, MINUS, POINT, HASH, UNDERSCORE, ZERO, NINE = b' ()"\\+-.#_09'

@@ -139,8 +139,6 @@ class LinesideSounds:
 
     def _semaphores(self) -> Iterator[Spot]:
         railway = self._simulator.railway
-        if not hasattr(railway, "signals"):
-            return
         armed = {kind.name.lower() for kind in railway.signals.config.types if has_flag(kind.flags, "SEMAPHORE")}
         for head in railway.graph.database.items.signal_heads:
             if head.type_name.lower() in armed:

@@ -64,7 +64,9 @@ class TrainSound:
             self._refit(train)
         inside = frame.view.inside if frame.view.train is train.spec else None
         if inside != self._inside:
-            self._unfitted = {vehicle: None for vehicle in (inside, self._inside) if vehicle is not None} | self._unfitted
+            self._unfitted = {
+                vehicle: None for vehicle in (inside, self._inside) if vehicle is not None
+            } | self._unfitted
             self._inside = inside
         self._asleep_s = (self._asleep_s + frame.elapsed_s) * train.state.whole["asleep"].item()
         self._track_age_s += frame.elapsed_s
@@ -87,7 +89,8 @@ class TrainSound:
     @staticmethod
     def _positions_m(train: TrainView, frame: Frame) -> Floats:
         """As drawn, if it is, since that is what the camera follows."""
-        drawn_m = getattr(frame.models.get(train.spec), "positions_m", None)
+        model = frame.models.get(train.spec)
+        drawn_m = model.positions_m if model else None
         return np.ascontiguousarray(train.state.bodies["position_m"] if drawn_m is None else drawn_m)
 
     def _refit(self, train: TrainView) -> None:

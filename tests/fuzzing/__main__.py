@@ -1,0 +1,115 @@
+"""`python -m tests.fuzzing SECONDS [TARGET ...]` fuzzes with atheris, and with bounds checked in every kernel.
+
+SECONDS is processor time. It goes on after a finding.
+One input for each place that failed is kept, with its traceback, in a folder that it names.
+"""
+
+import os
+import random
+import resource
+import signal
+import sys
+import tempfile
+import time
+import traceback
+from collections import Counter
+from pathlib import Path
+from types import FunctionType
+
+import atheris
+
+from runactivity import folders
+
+MEMORY_BYTES, HANG_S = 6 * 2**30, 20
+SHARE_OF_BLIND_CHANGES = 0.25
+
+
+def check_bounds():
+    """Such kernels need a cache of their own, since numba's does not tell them apart."""
+    os.environ.update(NUMBA_BOUNDSCHECK="1", ALSOFT_DRIVERS="null")
+    unchecked = folders.kernel_folder
+    folders.kernel_folder = lambda module: unchecked(module).with_suffix(".checked")
+
+
+def trace_readers():
+    """A function at a time, since numba cannot compile a kernel that has been instrumented."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith(("runactivity.formats.", "runactivity.content.")):
+            classes = [item for item in vars(module).values() if isinstance(item, type)]
+            for item in [item for owner in (module, *classes) for item in vars(owner).values()]:
+                if isinstance(item, FunctionType) and item.__module__ == name:
+                    atheris.instrument_func(item)
+
+
+def hung(*_):
+    raise TimeoutError(f"no answer in {HANG_S} s")
+
+
+class Fuzzer:
+    """The first byte of an input chooses the target."""
+
+    def __init__(self, targets, folder, seconds):
+        self._end_s = time.process_time() + seconds
+        self._targets, self._folder, self._tries, self._found = targets, folder, Counter(), set()
+
+    def try_one(self, data):
+        if time.process_time() > self._end_s:
+            self._summarise()
+            os._exit(bool(self._found))  # libFuzzer never returns.
+        if data:
+            name, target = self._targets[data[0] % len(self._targets)]
+            self._tries[name] += 1
+            signal.setitimer(signal.ITIMER_PROF, HANG_S)
+            try:
+                target.try_with(data[1:])
+            except Exception as error:
+                self._keep(name, data[1:], error)
+            signal.setitimer(signal.ITIMER_PROF, 0)
+
+    def mutate(self, data, most, seed):
+        from tests.fuzzing.mutations import damaged
+
+        chance = random.Random(seed)
+        if len(data) < 2 or chance.random() < 0.5:  # Else the target with the most paths would have all the turns.
+            number = chance.randrange(len(self._targets))
+            data = bytes([number]) + self._targets[number][1].seed
+        is_blind = chance.random() < SHARE_OF_BLIND_CHANGES
+        return (data[:1] + (atheris.Mutate(data[1:], most) if is_blind else damaged(data[1:], chance)))[:most]
+
+    def _summarise(self):
+        print(
+            f"{self._tries.total()} tries {dict(self._tries)}; {len(self._found)} findings in {self._folder}",
+            flush=True,
+        )
+
+    def _keep(self, name, data, error):
+        own = [frame for frame in traceback.extract_tb(error.__traceback__) if "site-packages" not in frame.filename]
+        place = f"{Path(own[-1].filename).stem}-{own[-1].lineno}-{type(error).__name__}"
+        if place not in self._found:
+            self._found.add(place)
+            (self._folder / f"{place}.{name}").write_bytes(data)
+            (self._folder / f"{place}.txt").write_text("".join(traceback.format_exception(error)))
+            print(f"FOUND {name}: {place}: {str(error)[:150]}", flush=True)
+
+
+def main(seconds, *names):
+    check_bounds()
+    from tests.fuzzing.targets import TARGETS, Targets
+
+    folder = Path(tempfile.mkdtemp(prefix="fuzzing-"))
+    (corpus := folder / "corpus").mkdir()
+    copies = Targets(folder)
+    targets = [(name, copies.make(name)) for name in names or TARGETS]
+    for number, (name, target) in enumerate(targets):
+        assert target.try_with(target.seed), f"the undamaged {name} is refused"
+        (corpus / name).write_bytes(bytes([number]) + target.seed)
+    trace_readers()
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
+    signal.signal(signal.SIGPROF, hung)
+    fuzzer = Fuzzer(targets, folder, float(seconds))
+    options = ["-timeout=300", "-rss_limit_mb=0", f"-artifact_prefix={folder}/", "-verbosity=0"]
+    atheris.Setup([sys.argv[0], *options, str(corpus)], fuzzer.try_one, custom_mutator=fuzzer.mutate)
+    atheris.Fuzz()
+
+
+main(*sys.argv[1:])

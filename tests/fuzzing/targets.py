@@ -1,0 +1,159 @@
+"""Each kind of file, with a use of it that goes past its reader to whatever takes the result."""
+
+import os
+import shutil
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from runactivity.content.built_in import common_install, route_install, sound_install
+from runactivity.formats.cab_view import read_cab_view
+from runactivity.formats.container import PLAIN
+from runactivity.formats.environment import read_environment
+from runactivity.formats.plain_text import read_text
+from runactivity.formats.problems import Problems, UnusableFile
+from runactivity.formats.shape import read_descriptor
+from runactivity.formats.world_sounds import read_world_sounds
+from runactivity.loading import load_session
+from runactivity.reports.inspection import inspect
+from runactivity.request import RunRequest
+from runactivity.settings.model import Settings
+from tests.fuzzing.mutations import seed_of
+from tests.support.layouts import Move, Other, single_line, write_activity
+
+_TICKS = 150
+
+
+class Target:
+    def __init__(self, file, use):
+        self.file, self.seed, self._use = file, seed_of(file), use
+
+    def try_with(self, data):
+        """Whether it could be used. Any exception is a finding."""
+        self._write(data)
+        try:
+            self._use(Problems())
+        except UnusableFile as error:
+            assert error.problem.file
+            return False
+        finally:
+            self._write(self.seed)
+        return True
+
+    def _write(self, data):
+        self.file.unlink()  # It may be a link to the original.
+        self.file.write_bytes(data)
+
+
+def run(problems, **request):
+    session = load_session(RunRequest(headless=True, autopilot=True, **request), Settings(), None, problems)
+    session.advance(_TICKS, [])
+    session.simulator.snapshot()
+    return session
+
+
+class Targets:
+    """Works on copies, in `folder`."""
+
+    def __init__(self, folder):
+        self._folder = folder
+
+    def make(self, name):
+        method, *arguments = TARGETS[name]
+        return method(self, *arguments)
+
+    @cached_property
+    def _built_in(self):
+        for install in (route_install(), common_install(), sound_install()):
+            shutil.copytree(install, self._folder / "built-in", copy_function=_link, dirs_exist_ok=True)
+        return self._folder / "built-in"
+
+    @cached_property
+    def _small(self):
+        """An activity that loads quickly, with signals, traffic, a parked wagon and a copy of each kind of engine."""
+        layout, stock = single_line(), common_install() / "TRAINS/TRAINSET/Highball"
+        layout.railway.crossings.append((layout.main, 400))
+        files = "railcar.eng", "steam.eng", "electric.eng", "diesel.eng", "van.wag"
+        vehicles = [read_text(stock / name).replace("\r", "") for name in files]
+        opposing = Other("other", [Move([layout.main], 4800, 3000)])
+        parked = [(["van"], layout.railway.tracks[1], 2300)]
+        return write_activity(self._folder / "small", layout, vehicles, parked=parked, traffic=[opposing])
+
+    def _smallest(self, pattern):
+        return min(sorted(self._built_in.glob(pattern)), key=lambda file: file.stat().st_size)
+
+    def inspected(self, pattern):
+        file = self._smallest(pattern)
+        return Target(file, lambda problems: inspect(file, [], problems))
+
+    def read(self, pattern, reader):
+        file = self._smallest(pattern)
+        return Target(file, lambda problems: reader(file, problems))
+
+    def typed(self, name, text, reader):
+        (file := self._folder / name).write_text(text)
+        return Target(file, lambda problems: reader(file, problems))
+
+    def driven(self, pattern):
+        return Target(min(self._small.parents[3].glob(pattern)), lambda problems: run(problems, activity=self._small))
+
+    def scripted(self, text):
+        return self.typed("script.csv", text, lambda file, problems: run(problems, activity=self._small, script=file))
+
+    def on_the_built_in_route(self, pattern):
+        file = max(sorted(self._built_in.glob(pattern)), key=lambda file: file.stat().st_size)
+        activity = file if file.suffix == ".act" else self._smallest("*/*/ACTIVITIES/*.act")
+        return Target(file, lambda problems: run(problems, activity=activity))
+
+    def in_the_timetable(self, pattern):
+        timetable = self._smallest("**/*.timetable-or")
+        return Target(self._smallest(pattern), lambda problems: run(problems, timetable=timetable))
+
+    def heard(self, name):
+        from tests.support.listening import Ear
+
+        def listen(problems):
+            ear = Ear(run(problems, activity=self._small).simulator)
+            try:
+                assert np.isfinite(ear.hear(0.1)).all()
+            finally:
+                ear.engine.close()
+
+        sounds = self._small.parents[1] / "SOUND"
+        shutil.copytree(sound_install() / "SOUND", sounds, copy_function=_link, dirs_exist_ok=True)
+        (sounds.parent / "ttype.dat").write_text("1 TrackType ( plain railcar_cab.sms track_ex.sms )")
+        return Target(next(sounds.parent.rglob(name)), listen)
+
+
+def _link(source, copy):
+    if not os.path.lexists(copy):
+        Path(copy).symlink_to(source)
+
+
+_WORLD_SOUNDS = f"""{PLAIN.decode()}JINX0W0t______
+Tr_Worldsoundfile ( Soundsource ( Position ( 1 2 3 ) FileName ( a.sms ) ) include ( "..\\\\a.inc" )
+Soundregion ( SoundregionRoty ( 1.9 ) SoundregionTrackType ( 1 ) TrItemId ( 0 2 ) ) )"""
+_TABLES = "StabledTrains", "MovementOrders", "ConsistTemplates", "TrainTypes", "TimeTable"
+
+TARGETS = {
+    "shape": (Targets.inspected, "*/*/SHAPES/crossing_barrier.s"),
+    "texture": (Targets.inspected, "*/*/TEXTURES/*.ace"),
+    "terrain": (Targets.inspected, "*/*/TILES/*.t"),
+    "world": (Targets.inspected, "*/*/WORLD/*.w"),
+    "descriptor": (Targets.read, "*/*/SHAPES/*.sd", read_descriptor),
+    "environment": (Targets.read, "*/*/ENVFILES/*.env", read_environment),
+    "cab": (Targets.read, "**/CABVIEW/diesel.cvf", read_cab_view),
+    "world_sounds": (Targets.typed, "a.ws", _WORLD_SOUNDS, read_world_sounds),
+    "script": (Targets.scripted, "time_s,control,value\n0,reverser,1\n0.5,throttle,0.6\n1,train_brake,0.5\n"),
+    **{name: (Targets.driven, f"*/*/{name}") for name in ("tsection.dat", "sigcfg.dat", "sigscr.dat")},
+    **{kind: (Targets.driven, f"**/*.{kind}") for kind in ("trk", "tdb", "pat", "act", "srv", "trf", "con", "wag")},
+    **{kind: (Targets.driven, f"**/v{at}.eng") for at, kind in enumerate(("railcar", "steam", "electric", "diesel"))},
+    "sms": (Targets.heard, "railcar_cab.sms"),
+    "wav": (Targets.heard, "unit_horn.wav"),
+    "ttype": (Targets.heard, "ttype.dat"),
+    "events": (Targets.on_the_built_in_route, "*/*/ACTIVITIES/*.act"),
+    "turntables": (Targets.on_the_built_in_route, "**/turntables.dat"),
+    "timetable": (Targets.in_the_timetable, "**/*.timetable-or"),
+    **{table: (Targets.in_the_timetable, f"**/{table}.csv") for table in _TABLES},
+}
