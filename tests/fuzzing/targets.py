@@ -18,6 +18,7 @@ from runactivity.formats.world_sounds import read_world_sounds
 from runactivity.loading import load_session
 from runactivity.reports.inspection import inspect
 from runactivity.request import RunRequest
+from runactivity.saving.archive import HEADER, open_archive, write_archive
 from runactivity.settings.model import Settings
 from tests.fuzzing.mutations import seed_of
 from tests.support.layouts import Move, Other, single_line, write_activity
@@ -110,6 +111,21 @@ class Targets:
         timetable = self._smallest("**/*.timetable-or")
         return Target(self._smallest(pattern), lambda problems: run(problems, timetable=timetable))
 
+    def saved(self, member):
+        """The checksum is made good, as someone who edits a save would make it."""
+        save, file = self._folder / f"{member}.save", self._folder / member
+        session = run(Problems(), activity=self._small)
+        session.moment().write(save, session.simulator)
+        archive = open_archive(save)
+        members = {name: archive.member(name) for name in archive.names if name != HEADER}
+        file.write_bytes(members[member])
+
+        def resume(problems):
+            write_archive(save, archive.header, members | {member: file.read_bytes()})
+            run(problems, resume=save)
+
+        return Target(file, resume)
+
     def heard(self, name):
         from tests.support.listening import Ear
 
@@ -149,6 +165,7 @@ TARGETS = {
     **{name: (Targets.driven, f"*/*/{name}") for name in ("tsection.dat", "sigcfg.dat", "sigscr.dat")},
     **{kind: (Targets.driven, f"**/*.{kind}") for kind in ("trk", "tdb", "pat", "act", "srv", "trf", "con", "wag")},
     **{kind: (Targets.driven, f"**/v{at}.eng") for at, kind in enumerate(("railcar", "steam", "electric", "diesel"))},
+    **{member: (Targets.saved, member) for member in ("state.json", "run.json")},
     "sms": (Targets.heard, "railcar_cab.sms"),
     "wav": (Targets.heard, "unit_horn.wav"),
     "ttype": (Targets.heard, "ttype.dat"),

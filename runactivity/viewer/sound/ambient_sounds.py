@@ -99,11 +99,6 @@ def _messages(last: Snapshot, now: Snapshot) -> list[int]:
         events.append(LEAVE_TO_DEPART)
     if now.is_wrecked and not last.is_wrecked:
         events.append(DERAILED)
-    if (
-        now.notice
-        and now.notice != last.notice
-        and now.tick > last.tick
-        and (answer := getattr(now.notice, "answer", None))
-    ):
-        events.append(_ANSWERS[answer])
+    if now.notice and now.notice.answer and now.notice != last.notice and now.tick >= last.tick:
+        events.append(_ANSWERS[now.notice.answer])
     return events

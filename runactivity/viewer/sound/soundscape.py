@@ -11,7 +11,6 @@ from runactivity.formats.track_types import TrackType, read_track_types
 from runactivity.jit import Floats
 from runactivity.simulator.simulator import Simulator
 from runactivity.simulator.snapshot import Snapshot
-from runactivity.viewer.cameras import View
 from runactivity.viewer.frame import Frame
 from runactivity.viewer.processes.loader import Job, LoaderProcess
 from runactivity.viewer.sound.ambient_sounds import AmbientSounds
@@ -69,7 +68,7 @@ class Soundscape:
         self._simulator = simulator
         self._sounding: Sounding | None = None
         try:
-            self._engine = SoundEngine() if wanted and hasattr(View, "in_cab") else None
+            self._engine = SoundEngine() if wanted else None
         except (NoSoundDevice, NoSoundLibrary):
             self._engine = None
             print("Sound cannot be started, so the game will be silent.", file=sys.stderr)

@@ -90,8 +90,7 @@ class TrainSound:
     def _positions_m(train: TrainView, frame: Frame) -> Floats:
         """As drawn, if it is, since that is what the camera follows."""
         model = frame.models.get(train.spec)
-        drawn_m = model.positions_m if model else None
-        return np.ascontiguousarray(train.state.bodies["position_m"] if drawn_m is None else drawn_m)
+        return np.ascontiguousarray(model.positions_m if model else train.state.bodies["position_m"])
 
     def _refit(self, train: TrainView) -> None:
         had = dict(zip(map(id, self._spec.vehicles), self._emitters, strict=False))
