@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from assets.cabs.files import cab_steps, fitted_with_cab
 from assets.mesh import PALETTE, Mesh, palette_texture
 from assets.trains import wagons
 from assets.trains.body import Shell, paint_skin
@@ -11,7 +12,6 @@ from assets.trains.figures import vehicle_files
 from assets.trains.locomotives import diesel_locomotive, electric_locomotive
 from assets.trains.passenger import BRANCH, EXPRESS, HERITAGE, REGIONAL, SUBURBAN, passenger_car
 from assets.trains.steam import steam_engine, tender
-from runactivity.formats.cab_view import CabView, Viewpoint, write_cab_view
 from runactivity.formats.consist import Consist, ConsistEntry, write_consist
 from runactivity.formats.shape_writer import write_shape
 from runactivity.formats.texture import write_ace
@@ -75,6 +75,7 @@ def consist_of(name: str, top_kph: float, vehicles: list[str]) -> Consist:
 def fleet_steps(install: Path) -> list[Callable[[], None]]:
     folder = install / "TRAINS/TRAINSET" / FOLDER
     return [
+        *cab_steps(folder, vehicle_files()),
         *(partial(_write_vehicle, folder, name, file) for name, file in vehicle_files().items()),
         lambda: write_ace(folder / PALETTE, palette_texture()),
         lambda: write_ace(folder / wagons.SHEETS, wagons.wagon_sheets()),
@@ -90,14 +91,7 @@ def _write_vehicle(folder: Path, name: str, file: VehicleFile) -> None:
     else:
         mesh = _PLAIN[name](length_m)
     write_shape(folder / f"{name}.s", mesh.shape(RAIL_TOP_M))
-    write_vehicle(folder / (f"{name}.eng" if file.engine else f"{name}.wag"), file)
-    if file.engine and file.engine.cab_view:
-        eye_m = (1.15, 3.1, -4.2) if name == "steam" else (0.45, 2.8, length_m / 2 - 2.2)
-        view = Viewpoint(eye_m=eye_m, direction_deg=(4.0, 0.0, 0.0))
-        write_cab_view(folder / "CABVIEW" / file.engine.cab_view, CabView(viewpoints=[view]))
-        if name in ("electric", "diesel", "railcar"):
-            view = Viewpoint(eye_m=(-eye_m[0], eye_m[1], -eye_m[2]), direction_deg=(4.0, 180.0, 0.0))
-            write_cab_view(folder / "CABVIEW" / f"{name}_rv.cvf", CabView(viewpoints=[view]))
+    write_vehicle(folder / (f"{name}.eng" if file.engine else f"{name}.wag"), fitted_with_cab(name, file))
 
 
 def _write_consists(folder: Path) -> None:

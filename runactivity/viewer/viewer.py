@@ -35,11 +35,6 @@ FIRST_SCENERY_M = 500.0
 SWITCH_INTERVAL_S = 0.0002
 
 
-for _name in ("viewpoint", "toggle_shown", "swap_2d_3d", "toggle_letterbox", "press", "release", "control_at"):
-    if not hasattr(Cabs, _name):  # Until the cabs are drawn.
-        setattr(Cabs, _name, None if _name == "viewpoint" else lambda *_: None)
-
-
 class Viewer:
     def __init__(self, session: Session, request: RunRequest, display: Display, overlay: Overlay) -> None:
         self._session, self._simulator, self._display = session, session.simulator, display

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from runactivity.formats.shape import Shape
+from runactivity.formats.shape_animation import Keys
 from runactivity.formats.vehicle import VehicleFile
 from runactivity.jit import Floats, Ints, Records, record
 from runactivity.viewer.shape_surfaces import parents_first, placed_matrices, rest_matrices
@@ -35,6 +36,10 @@ class Rig:
     keys: Floats
 
 
+def last_frame(keys: Keys) -> float:
+    return float(max(rows[-1, 0] for rows in (keys.rotations, keys.positions) if len(rows)))
+
+
 def rig_of(shape: Shape, vehicle: VehicleFile, stretch: float) -> Rig:
     """`stretch` fits a borrowed shape to this vehicle's length."""
     count, placed = len(shape.matrices), placed_matrices(shape)
@@ -56,7 +61,7 @@ def rig_of(shape: Shape, vehicle: VehicleFile, stretch: float) -> Rig:
                 2 * np.pi * (driver_radius_m if is_driver else min(max(radius_m, 0.2), 1.3)),
             )
         elif node in animated and name.startswith("PANTO"):
-            frames = max(rows[-1, 0] for rows in (animated[node].rotations, animated[node].positions) if len(rows))
+            frames = last_frame(animated[node])
             part.kind, part.pantograph = PANTOGRAPH, "2" in name
         elif node in animated and shape.animation and not name.startswith(_NOT_RUNNING_GEAR):
             frames = shape.animation.frames

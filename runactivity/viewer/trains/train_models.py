@@ -106,7 +106,7 @@ class TrainModels:
         engine, views = kind.file.engine, []
         if engine and (path := find_file([kind.path.parent], "CABVIEW", engine.cab_view)):
             try:
-                views = read_cab_view(path, self._problems).viewpoints
+                views = [*kind.file.wagon.cabs_3d, *read_cab_view(path, self._problems).viewpoints]
             except UnusableFile as error:
                 self._problems.add(error.problem)
         return (

@@ -1,0 +1,1 @@
+"""The cabs of the built-in engines."""
