@@ -15,7 +15,7 @@ from runactivity.viewer.hud.desk import Actions, Desk
 from runactivity.viewer.hud.hud import Hud
 
 FASTEST = 32
-THUMBNAIL_EVERY_S = 120.0  # For autosaves.
+THUMBNAIL_EVERY_S = 280.0  # A little more often than autosaves are made.
 
 
 def screenshots_folder() -> Path:

@@ -132,12 +132,16 @@ class Viewer:
         self._game.update(elapsed_s)
         self.hud.update(self._place_camera(steering), bool(self._controls and self._controls.is_holding))
 
-    def _place_camera(self, steering: Steering) -> Frame:
+    def frame(self, steering: Steering) -> Frame:
+        """Poses the trains for this moment, and places the camera."""
         updater, interval = self.updater, self.updater.interval
         self.trains.pose(interval.before, interval.after, interval.share(time.perf_counter()))
         view = self.cameras.update(interval.after, self.trains.shown, steering)
         speed = 0 if updater.paused else updater.speed
-        frame = Frame(interval.after, view, view.field_of_view_deg, self.trains.shown, steering.elapsed_s, speed)
+        return Frame(interval.after, view, view.field_of_view_deg, self.trains.shown, steering.elapsed_s, speed)
+
+    def _place_camera(self, steering: Steering) -> Frame:
+        frame = self.frame(steering)
         for part in (self.trains, self.world, self.cabs, self._sound):
             part.update(frame)
         return frame

@@ -62,12 +62,12 @@ class CabCamera(Aboard):
 
 
 class HeadOutCamera(Aboard):
-    def chosen_again(self) -> None:
-        self._side = -self._side
-
     def reset(self) -> None:
         super().reset()
         self._side = 1
+
+    def chosen_again(self) -> None:
+        self._side = -self._side
 
     def look(self, subject: Subject, steering: Steering, field_of_view_deg: float) -> View:
         self._turn_head(steering)
@@ -103,7 +103,7 @@ class PassengerCamera(Aboard):
         seated = [index for index, wagon in enumerate(wagons) if wagon.seats or wagon.type.lower() == "carriage"]
         seated = seated[:: subject.heading] or [subject.vehicle(subject.last)]
         vehicle = seated[self._vehicle % len(seated)]
-        seats = [(seat.eye_m, seat.direction_deg) for seat in wagons[vehicle].seats] or [_WINDOW_SEAT]
+        seats = [(seat.eye_m, seat.direction_deg) for seat in wagons[vehicle].seats if seat.eye_m] or [_WINDOW_SEAT]
         if len(seats) == 1:
             (x, y, z), (pitch, yaw, roll) = seats[0]
             seats.append(((-x, y, z), (pitch, -yaw, roll)))

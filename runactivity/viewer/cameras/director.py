@@ -56,8 +56,10 @@ class Cameras:
 
     @property
     def train(self) -> TrainView | None:
-        trains = self._snapshot.trains
-        return next((train for train in trains if train.id == self._followed), trains[0] if trains else None)
+        """The one that is followed; failing that the player's, one that is driven, or any."""
+        if self._followed is None and (player := self._snapshot.player):
+            return player
+        return min(self._snapshot.trains, key=self._claim, default=None)
 
     def actions(self) -> dict[str, Callable[[], object]]:
         steps = {"vehicle_ahead": 1, "vehicle_behind": -1, "first_vehicle": math.inf, "last_vehicle": -math.inf}
@@ -94,24 +96,27 @@ class Cameras:
         self.view = View(eye, np.array([0.0, 0.0, 1.0]))
         self.choose("free")
 
-    def go_to(self, point: Floats) -> None:
-        self.view = self._near(point)
+    def go_to(self, x: float, z: float) -> None:
+        self.view = self._near(np.array([x, self._ground.height_at(x, z), z]))
         self.choose("free")
 
     def follow(self, train: int | None) -> str:
         self._followed = train
         is_other = self.train is not self._snapshot.player
+        self._followed = train if is_other else None
         if self.name == "free" or (self.name == "cab" and is_other):
             self.name = "front"
         return f"Watching {self.train.name}" if self.train else "There is no train to watch yet"
 
     def update(self, snapshot: Snapshot, models: dict[TrainSpec, TrainModel], steering: Steering) -> View:
-        self._snapshot = snapshot
+        before, self._snapshot = self._snapshot.player, snapshot
+        if snapshot.player and snapshot.player.id == self._followed and snapshot.player.id != (before and before.id):
+            self.choose("cab")  # The player has taken over the train that they were watching.
         train, camera = self.train, self._camera
         if isinstance(camera, FreeCamera):
             self.view = camera.look(None, steering, self.field_of_view_deg)
         elif train:
-            self._followed = None if train is snapshot.player else train.id
+            self._followed = train.id if train.kind == "ai" else self._followed
             if isinstance(camera, Aboard):
                 camera.sway = self.sway
             if model := models.get(train.spec):
@@ -125,6 +130,9 @@ class Cameras:
         if self.name == "cab" and self.train is not self._snapshot.player:
             return self._cameras["brakeman"]  # Only the player's cab is fitted out.
         return self._free_views[-1] if self.name == "free" else self._cameras[self.name]
+
+    def _claim(self, train: TrainView) -> tuple[bool, bool, bool]:
+        return train.id != self._followed, train.kind != "player", train.kind != "ai"
 
     def _above(self, train: TrainView) -> View:
         (point,), (tangent,) = train.way.points_at(train.state.bodies["position_m"][:1].copy())

@@ -9,10 +9,11 @@ import numpy as np
 
 from runactivity.jit import Floats
 from runactivity.viewer.hud.glyphs import QUAD_FLOATS, Glyphs
-from runactivity.viewer.hud.style import AMBER, BLACK, BODY, BUTTON, DIM, FAINT, LIT, ROW, WHITE, Colour, Face
+from runactivity.viewer.hud.style import AMBER, BLACK, BODY, BUTTON, FAINT, LIT, ROW, WHITE, Colour, Face
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 Action = Callable[[], object]
+Choice = tuple[str, Action]  # A button.
 Point = tuple[float, float]
 _pack = struct.Struct(f"{QUAD_FLOATS}f").pack
 _HALF_CAPITAL = 0.365  # Of the font's size.
@@ -102,18 +103,13 @@ class Canvas:
         self.hotspots.append(Hotspot(left, top, width, height, action, name))
         return self.pointer is not None and self.hotspots[-1].holds(*self.pointer)
 
-    def button(
-        self, left: float, top: float, width: float, label: str, action: Action | None, chosen: bool = False
-    ) -> None:
-        """With no action it is greyed out."""
-        under_pointer = action is not None and self.hotspot(left, top, width, BUTTON, action, label)
+    def button(self, left: float, top: float, width: float, label: str, action: Action, chosen: bool = False) -> None:
+        under_pointer = self.hotspot(left, top, width, BUTTON, action, label)
         self.box(left, top, width, BUTTON, AMBER if chosen else LIT if under_pointer else FAINT, 5)
-        ink = BLACK if chosen else WHITE if action else DIM
+        ink = BLACK if chosen else WHITE
         self.text(left + width / 2, top + BUTTON / 2, label, ink, align=CENTRE, most=width - 6)
 
-    def buttons(
-        self, left: float, top: float, width: float, choices: Sequence[tuple[str, Action | None]], chosen: int = -1
-    ) -> float:
+    def buttons(self, left: float, top: float, width: float, choices: Sequence[Choice], chosen: int = -1) -> float:
         """A row of them, sharing the width. Returns where it ends."""
         pitch = (width + 4) / len(choices)
         for index, (label, action) in enumerate(choices):

@@ -2,7 +2,7 @@
 
 from collections import namedtuple
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,7 @@ def plain(rows: Records) -> list[Any]:
 @cache
 def _maker(kind: np.dtype[Any]) -> Callable[[Any], Any]:
     names = kind.names or ()
-    make = namedtuple("Row", names)._make  # type: ignore[misc]
+    make = partial(tuple.__new__, namedtuple("Row", names))
     nested = [(index, _maker(kind[index])) for index in range(len(names)) if kind[index].names]
 
     def with_nested(values: Any) -> Any:
@@ -52,7 +52,7 @@ class Footplate:
         row = self.fixed.lead_engine if self.fixed.lead_engine in powered else next(iter(powered), None)
         self.engine_spec: Any = None if row is None else specs[row]
         self.engine: Any = None if row is None else self.engines[row]
-        self.kind: int = UNPOWERED if row is None else self.engine_spec.kind
+        self.kind: int = UNPOWERED if row is None else specs[row].kind
 
     @property
     def is_standing(self) -> bool:

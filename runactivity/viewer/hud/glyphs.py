@@ -17,6 +17,7 @@ from runactivity.viewer.hud.style import BODY, HEADING, SMALL, STRONG, Colour, F
 Quads = NDArray[np.float32]  # A row for each: left, top, width, height; u, v, corner radius, angle; colour.
 QUAD_FLOATS = 12
 IS_LETTER = -1.0  # In place of a corner radius.
+KEY_START, KEY_END = "⟦⟧"  # What stands between these is drawn as a key.
 _COMMON = "".join(map(chr, range(32, 127))) + "…·°²\N{MULTIPLICATION SIGN}\N{MINUS SIGN}▲▼◀▶●◆✓"
 
 
@@ -53,15 +54,22 @@ class Glyphs:
 
     def _line(self, text: str, face: Face, most: float = math.inf) -> tuple[Quads, float]:
         """Its quads, from the start of its baseline, and its width. What is too long ends in an ellipsis."""
-        glyphs = [self._glyph(letter, face) for letter in _printable(text[:400])]
+        text = _printable(text[:400])
+        glyphs = [self._glyph(letter, face) for letter in text]
         if sum(glyph.advance for glyph in glyphs) > most:
             dots = self._glyph("…", face)
             ends = np.cumsum([glyph.advance for glyph in glyphs])
             glyphs = [*glyphs[: ends.searchsorted(most - dots.advance, "right")], dots]
         rows, width = [], 0.0
-        for advance, quad in glyphs:
+        size, key_from = round(face.size * self.scale), 0
+        for letter, (advance, quad) in zip(text, glyphs, strict=False):
             if quad:
                 rows.append((round(width) + quad[0], *quad[1:]))
+            elif letter == KEY_START:
+                key_from = round(width)
+            elif letter == KEY_END:  # The cap takes the text's colour, faintly.
+                cap = key_from, -size, round(width + advance) - key_from, round(1.35 * size)
+                rows.append((*cap, 0, 0, size / 4, 0, 0, 0, 0, -0.78))
             width += advance
         return np.array(rows, np.float32).reshape(-1, QUAD_FLOATS), width
 
@@ -75,7 +83,7 @@ class Glyphs:
         for paragraph in text.splitlines():
             words: list[str] = []
             used = 0.0
-            for word in paragraph.split():
+            for word in filter(None, paragraph.expandtabs(1).split(" ")):
                 needs = sum(self._glyph(letter, face).advance for letter in word)
                 if words and used + needs > width:
                     lines.append(" ".join(words))
@@ -93,6 +101,8 @@ class Glyphs:
         return ImageFont.truetype(path, round(face.size * self.scale), layout_engine=ImageFont.Layout.BASIC)
 
     def _draw(self, letter: str, face: Face) -> Glyph:
+        if letter in (KEY_START, KEY_END):
+            return Glyph(0.45 * face.size * self.scale, ())
         font = self._font(face)
         mask, (left, top) = font.getmask2(letter, "L", anchor="ls")
         width, height = mask.size

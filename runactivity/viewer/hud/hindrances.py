@@ -10,6 +10,7 @@ from runactivity.viewer.hud.footplate import Footplate
 TOO_FAST_BY_MPS = 1.5
 LEAST_BOILER_SHARE = 0.5
 RELEASED_PA = 20_000.0
+Check = tuple[object, str]  # Whether it applies, and what to say.
 
 
 def alarm(cab: Footplate, snapshot: Snapshot) -> str:
@@ -17,11 +18,11 @@ def alarm(cab: Footplate, snapshot: Snapshot) -> str:
     now = cab.now
     alarms = (
         (snapshot.outlook.tripped, "A signal was passed at danger: the brakes stay on until the train stands"),
-        (now.alerter.penalty, "Penalty brake: stop, and reset the alerter ({alerter_reset_hold})"),
+        (now.alerter.penalty, "Penalty brake: stop, and reset the alerter with {alerter_reset_hold}"),
         (now.overspeed.penalty, "Penalty brake, for going too fast"),
         (now.alerter.alarm, "Alerter: press {alerter_reset_hold}"),
         (now.overspeed.alarm or cab.speed_mps > now.limit_mps + TOO_FAST_BY_MPS, "Too fast"),
-        (any(engine.slipping for engine in cab.engines), "Wheel slip: ease the throttle, or sand ({sander_hold})"),
+        (any(engine.slipping for engine in cab.engines), "Wheel slip: ease the throttle, or sand with {sander_hold}"),
         (cab.train.state.bodies["skidding"].any(), "The wheels are skidding"),
     )
     return next((text for applies, text in alarms if applies), "")
@@ -37,7 +38,7 @@ def hindrance(cab: Footplate, snapshot: Snapshot, electrified: bool) -> str:
     return next((text for applies, text in checks if applies), "")
 
 
-def _power(cab: Footplate, electrified: bool) -> Iterator[tuple[bool, str]]:
+def _power(cab: Footplate, electrified: bool) -> Iterator[Check]:
     engine, controls = cab.engine, cab.controls
     yield cab.kind == UNPOWERED, "The train has no engine"
     if cab.kind == STEAM:
@@ -50,49 +51,49 @@ def _power(cab: Footplate, electrified: bool) -> Iterator[tuple[bool, str]]:
         yield not electrified, "This route is not electrified"
         yield (
             not (controls.pantograph or controls.pantograph_2),
-            "The pantograph is down: raise it ({pantograph_toggle})",
+            "The pantograph is down: raise it with {pantograph_toggle}",
         )
         yield max(engine.pantographs) < 1, "The pantograph is rising"
-        yield not controls.breaker, "The circuit breaker is open: close it ({breaker_on})"
+        yield not controls.breaker, "The circuit breaker is open: close it with {breaker_on}"
         yield True, "The power is coming on"
     elif cab.kind == DIESEL:
         yield engine.fuel <= 0, "There is no fuel left"
-        yield engine.running == STOPPED, "The engine is stopped: start it ({engine_toggle})"
+        yield engine.running == STOPPED, "The engine is stopped: start it with {engine_toggle}"
         yield engine.running == STARTING, "The engine is starting"
 
 
-def _controls(cab: Footplate) -> Iterator[tuple[bool, str]]:
+def _controls(cab: Footplate) -> Iterator[Check]:
     controls, spec, bodies = cab.controls, cab.engine_spec, cab.train.state.bodies
-    yield controls.emergency, "The emergency button is in: release it ({emergency_toggle})"
-    yield controls.doors_left, "The left doors are open: shut them ({doors_left_toggle})"
-    yield controls.doors_right, "The right doors are open: shut them ({doors_right_toggle})"
-    yield controls.reverser == 0, "The reverser is in neutral: forward is {reverser_up}"
+    yield controls.emergency, "The emergency button is in: release it with {emergency_toggle}"
+    yield controls.doors_left, "The left doors are open: shut them with {doors_left_toggle}"
+    yield controls.doors_right, "The right doors are open: shut them with {doors_right_toggle}"
+    yield controls.reverser == 0, "The reverser is in neutral: move it with {reverser_up}"
     needs_gear = spec and spec.gear_count and not spec.automatic_gears
-    yield needs_gear and not controls.gear, "The gearbox is in neutral: change up ({gear_up})"
-    yield controls.dynamic_brake > 0, "The dynamic brake is on: release it ({dynamic_brake_down})"
+    yield needs_gear and not controls.gear, "The gearbox is in neutral: change up with {gear_up}"
+    yield controls.dynamic_brake > 0, "The dynamic brake is on: release it with {dynamic_brake_down}"
     yield bodies["cut_out"][cab.train.spec.engines["vehicle"]].all(), "The engines are cut out: see {operations}"
 
 
-def _brakes(cab: Footplate, snapshot: Snapshot) -> Iterator[tuple[bool, str]]:
+def _brakes(cab: Footplate, snapshot: Snapshot) -> Iterator[Check]:
     bodies, controls = cab.train.state.bodies, cab.controls
-    yield bodies["handbrake"].any(), "Handbrakes are on: release them ({handbrakes_off})"
+    yield bodies["handbrake"].any(), "Handbrakes are on: release them with {handbrakes_off}"
     yield (
         bodies["front_hose_open"].any() or bodies["rear_hose_open"].any(),
-        "A brake hose is open: join it ({hoses_on})",
+        "A brake hose is open: join it with {hoses_on}",
     )
     if bodies["automatic_pa"].max() > RELEASED_PA:
         notch = notch_name(snapshot.levers["train_brake"].notch_at(controls.train_brake)[0])
         is_releasing = "release" in notch or notch == "overcharge" or controls.train_brake == 0
-        yield not is_releasing, "The train brake is on: release it (hold {train_brake_down})"
+        yield not is_releasing, "The train brake is on: hold {train_brake_down} to release it"
         is_cut_off = any(bodies[name][:-1].any() for name in ("hose_apart", "rear_cock_shut"))
-        yield is_cut_off, "The brake pipe does not reach the whole train: connect it ({hoses_on})"
+        yield is_cut_off, "The brake pipe does not reach the whole train: connect it with {hoses_on}"
     is_direct = cab.now.direct_pa > RELEASED_PA
-    yield is_direct and controls.engine_brake > 0, "The engine brake is on: release it (hold {engine_brake_down})"
+    yield is_direct and controls.engine_brake > 0, "The engine brake is on: hold {engine_brake_down} to release it"
     yield bodies["cylinder_pa"].max() > RELEASED_PA and controls.throttle > 0, "The brakes are still releasing"
 
 
-def _effort(cab: Footplate) -> Iterator[tuple[bool, str]]:
-    yield cab.controls.throttle == 0, "Ready: open the throttle ({throttle_up})"
+def _effort(cab: Footplate) -> Iterator[Check]:
+    yield cab.controls.throttle == 0, "Ready to go: open the throttle with {throttle_up}"
     is_stuck = cab.speed_mps < 0.005
-    yield is_stuck and cab.controls.throttle < 1, "The train needs more power to start ({throttle_up})"
+    yield is_stuck and cab.controls.throttle < 1, "The train needs more power: press {throttle_up}"
     yield is_stuck and cab.now.tractive_n != 0, "The train is too heavy to start here"

@@ -51,7 +51,7 @@ class Hud:
             "settings": SettingsDialog(desk),
         }
         self.manager = WindowManager(desk.overlay, list(self.windows.values()))
-        self._is_paused = False
+        self._is_paused = self._greets = False
         self._ended_s = -math.inf if desk.snapshot.ending else 0.0
         self._settled: dict[str, bool] = {}
         self._open_at_first()
@@ -93,12 +93,16 @@ class Hud:
         self.line.let_time_pass(snapshot, frame.elapsed_s, is_holding)
         if desk.settings.displays:
             self._box.take_messages(snapshot, frame.elapsed_s)
+        if self._greets and (
+            self._box.is_open or (snapshot.player and snapshot.player.state.whole["distance_m"][0] > 5)
+        ):
+            self.end_greeting()
         self._watch_for_the_end(snapshot, frame.elapsed_s)
         self.manager.update(snapshot, frame.elapsed_s)
         self._labels.update(frame)
 
     def end_greeting(self) -> None:
-        """The briefing that greets the player goes when they start to drive."""
+        """The briefing that greets the player goes when they start to play."""
         if self._greets:
             self._help.close()
         self._greets = False
@@ -120,8 +124,6 @@ class Hud:
         self.manager.paint_all_again()
 
     def _watch_for_the_end(self, snapshot: Snapshot, elapsed_s: float) -> None:
-        if self._box.is_open:
-            self.end_greeting()
         if not snapshot.ending:
             self._ended_s = 0.0
         elif self._desk.session.attended and not self._box.pauses:

@@ -1,6 +1,7 @@
 """Names that float over platforms and sidings (F6), and over trains or their vehicles (F7)."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +21,14 @@ MOST_LABELS = 24
 CHOOSE_EVERY_S = 0.5
 STEM, HEIGHT, LONGEST = 22.0, 17.0, 220.0
 _PLACES = ("platforms and sidings", "platforms", "sidings")
+
+
+class Label(NamedTuple):
+    away_m: float
+    name: str
+    colour: Colour
+    point: Floats
+    rider: tuple[TrainModel, int] | None  # The vehicle that it moves with.
 
 
 class Labels:
@@ -54,37 +63,37 @@ class Labels:
         if len(self._points):
             for label, model, vehicle in self._riders:
                 self._points[label] = model.frame_of(vehicle)[3]
-            pixels, _ = self._on_screen(frame, self._points)
+            pixels = self._on_screen(frame, self._points)
             quads = self._quads.copy()
             quads[:, :2] += pixels.round()[self._owners]
             self._layer.fill(quads.tobytes())
 
-    def _on_screen(self, frame: Frame, points: Floats) -> tuple[Floats, Floats]:
+    def _on_screen(self, frame: Frame, points: Floats) -> Floats:
         overlay = self._desk.overlay
         pixels, depths = frame.view.project(points + 4.5 * UP, *overlay.pixels)
         pixels[depths < 2] = -1e4
-        return pixels, depths
+        return pixels
 
-    def _near(self, frame: Frame) -> list[tuple[float, str, Colour, Floats, tuple[TrainModel, int] | None]]:
-        places, eye, found = self._desk.places, frame.view.eye, []
+    def _near(self, frame: Frame) -> list[Label]:
+        places, eye, found = self._desk.places, frame.view.eye, list[Label]()
         kinds = ((places.platforms, PLATFORM_M, AMBER, 2), (places.sidings, SIDING_M, ORANGE, 1))
         for (names, points), reach_m, colour, hidden_in in kinds if self._shows_places else ():
             away_m = np.linalg.norm(points - eye, axis=1)
             for index in np.flatnonzero(away_m < reach_m).tolist() * (self._which_places != hidden_in):
-                found.append((away_m[index], names[index], colour, points[index], None))
+                found.append(Label(away_m[index], names[index], colour, points[index], None))
         for train in frame.snapshot.trains if self._shows_trains else ():
             if model := frame.models.get(train.spec):
                 for vehicle in range(len(train.spec.vehicles)) if self._names_vehicles else (train.spec.lead,):
                     point = model.frame_of(vehicle)[3]
                     if (apart_m := math.dist(point, eye)) < (VEHICLE_M if self._names_vehicles else TRAIN_M):
                         name = vehicle_label(train, vehicle) if self._names_vehicles else train.name
-                        found.append((apart_m, name, BLUE, point, (model, vehicle)))
-        return sorted(found, key=lambda label: label[0])
+                        found.append(Label(apart_m, name, BLUE, point, (model, vehicle)))
+        return sorted(found, key=lambda label: label.away_m)
 
     def _paint(self, frame: Frame) -> None:
         overlay, near = self._desk.overlay, self._near(frame)
-        places = self._on_screen(frame, np.array([label[3] for label in near]).reshape(-1, 3))[0] / overlay.scale
-        canvas, points, owners, self._riders = Canvas(overlay.glyphs), [], [], []
+        places = self._on_screen(frame, np.array([label.point for label in near]).reshape(-1, 3)) / overlay.scale
+        canvas, points, owners, self._riders = Canvas(overlay.glyphs), list[Floats](), list[int](), []
         taken: list[tuple[float, float, float]] = []
         for (_, name, colour, point, rider), (x, y) in zip(near, places.tolist(), strict=True):
             if name and -300 < x < overlay.width + 300 and len(points) < MOST_LABELS:

@@ -44,7 +44,7 @@ class Plan:
         self._is_end = np.diff(self._nodes, prepend=-1).astype(bool) | np.diff(self._nodes, append=-1).astype(bool)
         self._track: tuple[object, tuple[Floats, Floats]] | None = None
         self._blades: dict[tuple[int, int], Floats] = {}
-        self.centre, self.scale, self.size = self._points[0], 0.4, (1.0, 1.0)
+        self.centre, self.scale, self.size = self._points[0], 0.6, (1.0, 1.0)
 
     @property
     def framing(self) -> tuple[float, ...]:
@@ -52,6 +52,9 @@ class Plan:
 
     def to_window(self, points: Floats) -> Floats:
         return (points - self.centre) * (self.scale, -self.scale) + (self.size[0] / 2, self.size[1] / 2)
+
+    def to_world(self, at: Point) -> Floats:
+        return self.centre + (np.array(at) - np.array(self.size) / 2) / (self.scale, -self.scale)
 
     def pan(self, across: float, down: float) -> None:
         self.centre = self.centre + np.array([-across, down]) / self.scale
@@ -64,7 +67,7 @@ class Plan:
 
     def show_all(self) -> None:
         low, high = self._points.min(axis=0), self._points.max(axis=0)
-        self.centre, self.scale = (low + high) / 2, float(((np.array(self.size) - 130) / (high - low + 1)).min())
+        self.centre, self.scale = (low + high) / 2, float(((np.array(self.size) - 160) / (high - low + 1)).min())
 
     def keep_in_view(self, point: Floats) -> None:
         """The plan moves in jumps, which are easier to read and to click on than a creep."""

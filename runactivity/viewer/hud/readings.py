@@ -33,8 +33,10 @@ _POSITIONS = {
 }
 _TITLES = {"doors_left": "Left doors", "doors_right": "Right doors", "hoses": "Brake hoses", "engine": "Diesel engine"}
 _STEAM_TITLES = {"throttle": "Regulator", "reverser": "Cut-off"}
-_SHOWN_WHEN_ON = ("emergency", "bail_off", "handbrakes", "retainers", "sander", "horn", "bell", "alerter_reset")
-_SHOWN_WHEN_ON += ("cylinder_cocks", "shovel", "doors_left", "doors_right", "wipers")  # type: ignore[assignment]
+_SHOWN_WHEN_ON = (
+    *("emergency", "bail_off", "handbrakes", "retainers", "sander", "horn", "bell", "alerter_reset"),
+    *("cylinder_cocks", "shovel", "doors_left", "doors_right", "wipers", "refuel"),
+)
 _STEAM_ONLY = ("cylinder_cocks", "manual_firing", "firing_rate", "shovel", "fire_door", "blower", "damper", "injector")
 _FITTED_TO = {"pantograph": ELECTRIC, "breaker": ELECTRIC, "other_engines": DIESEL} | dict.fromkeys(_STEAM_ONLY, STEAM)
 
@@ -122,7 +124,7 @@ def engine_readings(cab: Footplate, units: DisplayUnits) -> list[Reading]:
 
 def lit_switches(cab: Footplate, levers: dict[str, Lever]) -> list[Reading]:
     """What is usually off, and is now on."""
-    lit = [control for control in _SHOWN_WHEN_ON if getattr(cab.controls, control) and is_fitted(control, cab)]
+    lit = [control for control in _SHOWN_WHEN_ON if getattr(cab.controls, control)]
     lit += [control for control in ("hoses", "other_engines") if not getattr(cab.controls, control)]
     rows = [Reading(title(name, cab), position(name, cab, levers), AMBER) for name in lit if is_fitted(name, cab)]
     rows += [Reading("Wheels", "Slipping", RED)] * any(engine.slipping for engine in cab.engines)

@@ -20,6 +20,7 @@ class Window:
     dock: Dock = "left"
     width = 240.0
     backing: Colour | None = BACKING  # With none, the mouse passes through it.
+    room = 0.0  # In the centre it is placed as if it were this high, so that its top stays still.
     refresh_s = 0.25
     needs_player = True  # If so, it may take the snapshot's first train for the player's.
     is_dialog = False  # Esc closes it, and the arrow keys and Enter work its buttons.
@@ -67,6 +68,9 @@ class Window:
         if spot := next((spot for spot in reversed(self.hotspots) if spot.holds(*at)), None):
             spot.action()
 
+    def other_click(self, at: Point) -> None:
+        """With the right button."""
+
     def visible(self, canvas: Canvas, top: float, count: int, most: int, row: float = ROW) -> range:
         """Which of `count` rows show, as the wheel has scrolled them."""
         self.scroll = min(max(self.scroll, 0), max(count - most, 0))
@@ -86,17 +90,17 @@ class Window:
     ) -> float:
         """A heading that begins with a space is over a column set to the right. Returns where the table ends."""
         columns = list(zip(headings, *rows, strict=True))
-        letters = [min(max(map(len, column)), _LONGEST_CELL) + 1 for column in columns]
-        stretch = min((self.inner + _LETTER) / sum(letters), 2.5 * _LETTER)
+        letters = [min(max(map(len, column)), _LONGEST_CELL) + 2 for column in columns]
+        stretch = min((self.inner + 2 * _LETTER) / sum(letters), 2.5 * _LETTER)
         canvas.box(PADDING, top + ROW - 1, self.inner, 1, DIM)
         left = PADDING
         for (heading, *cells), count in zip(columns, letters, strict=True):
-            width = count * stretch - _LETTER
+            width = count * stretch - 2 * _LETTER
             x, align = (left + width, RIGHT) if heading.startswith(" ") else (left, LEFT)
-            canvas.text(x, top + ROW / 2 - 1, heading.strip(), GREY, SMALL, align, width + 4)
+            canvas.text(x, top + ROW / 2 - 1, heading.strip(), GREY, SMALL, align, width + 10)
             for line, cell in enumerate(cells):
                 colour = colours[line] if colours else WHITE
-                canvas.text(x, top + 2 + (line + 1.5) * ROW, cell, colour, SMALL, align, width + 4)
+                canvas.text(x, top + 2 + (line + 1.5) * ROW, cell, colour, SMALL, align, width + 10)
             left += count * stretch
         return top + 2 + (len(rows) + 1) * ROW
 

@@ -80,6 +80,10 @@ class WindowManager:
             window.age_s = math.inf
         self._grabbed = None
 
+    def other_click(self) -> None:
+        if (window := self._hovered) and (at := self._within(window)):
+            window.other_click(at)
+
     def turn_wheel(self, clicks: int) -> None:
         if (window := self._hovered) and (at := self._within(window)):
             window.turn_wheel(clicks, at)
@@ -136,25 +140,21 @@ class WindowManager:
         return size != (window.width, window.height)
 
     def _lay_out(self) -> None:
-        """A side dock that is full starts another column."""
         width, height = self._overlay.width, self._overlay.height
         used: dict[Dock, float] = defaultdict(lambda: GAP)
-        column: dict[Dock, tuple[float, float]] = defaultdict(lambda: (GAP, GAP))
         for window in (window for window in self._windows if window.height):
-            dock, left = window.dock, (width - window.width) / 2
+            dock, spare = window.dock, width - window.width
+            left = {"left": GAP, "right": spare - GAP}.get(dock, spare / 2)
             if window.dragged_to:
                 left, top = window.dragged_to
             elif dock == "centre":
-                top = 0.45 * (height - window.height)
+                top = 0.45 * (height - max(window.height, window.room))
+            elif dock in ("left", "right") and used[dock] > GAP and used[dock] + window.height > height:
+                left, top = left + (window.width + GAP) * (1 if dock == "left" else -1), height - window.height - GAP
             else:
-                near, far = column[dock]
-                if dock in ("left", "right") and used[dock] > GAP and used[dock] + window.height > height:
-                    near, used[dock] = far, GAP
-                column[dock] = near, max(far, near + window.width + GAP)
-                left = {"left": near, "right": width - near - window.width}.get(dock, left)
                 top = height - used[dock] - window.height if dock == "bottom" else used[dock]
                 used[dock] += window.height + GAP
-            window.place(max(min(left, width - window.width), 0), max(min(top, height - window.height), 0))
+            window.place(max(min(left, spare), 0), max(min(top, height - window.height), 0))
 
     def _restack(self) -> None:
         """Dialogs lie over the other windows, and what takes no mouse lies over all."""

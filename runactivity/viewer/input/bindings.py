@@ -10,6 +10,7 @@ from runactivity.formats.problems import Problems
 from runactivity.settings.keys import DEFAULT_BUTTONS, DEFAULT_KEYS, MOVEMENT_KEYS, caption, parts_of, spell
 from runactivity.settings.store import settings_file
 from runactivity.simulator.commands import Command, PushLever, SetControl, ToggleControl
+from runactivity.viewer.hud.glyphs import KEY_END, KEY_START
 
 TRIGGERS = ("left_trigger", "right_trigger")  # Axes that also serve as buttons.
 _IS_BUTTON = re.compile(r"(face|dpad|hat|button)_|joystick|.*trigger$|[lr](shoulder|stick|grip)$|(back|start|guide)$")
@@ -46,7 +47,12 @@ class Bindings:
 
     def with_keys(self, text: str) -> str:
         """Puts the player's own key wherever the text has an action's name in braces."""
-        return re.sub(r"\{(\w+)\}", lambda found: self.caption(found[1]) if found[1] in self.keys else found[0], text)
+        return re.sub(r"\{(\w+)\}", self._cap, text)
+
+    def _cap(self, found: re.Match[str]) -> str:
+        if found[1] not in self.keys:
+            return found[0]
+        return KEY_START + self.caption(found[1]).replace(" ", "\N{NO-BREAK SPACE}") + KEY_END
 
 
 def _checked(setting: str, changes: dict[str, str], problems: Problems) -> dict[str, str]:

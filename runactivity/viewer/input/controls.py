@@ -18,6 +18,7 @@ from runactivity.viewer.input.orders import NO_TRAIN
 _TURNTABLE = {"turntable_clockwise": 1.0, "turntable_anticlockwise": -1.0}
 _NEXT_BUTTON = {"arrow_down": 1, "arrow_right": 1, "arrow_up": -1, "arrow_left": -1}
 _NEXT_BUTTON |= {name.replace("arrow", "dpad"): steps for name, steps in _NEXT_BUTTON.items()}
+_SCROLLING = {"page_up": 4, "page_down": -4}
 _CHOOSING = ("enter", "face_a")
 
 
@@ -27,6 +28,8 @@ class Controls:
         self._keyboard = Keyboard(display.output)
         self._gamepads = Gamepads(desk.settings.axes, desk.simulator.problems)
         self._held: dict[str, list[str]] = {}  # Each key or button that is down, and its actions.
+        self._pressed_at: dict[str, int] = {}  # Each action's tick.
+        self._letting_go: set[str] = set()
 
     @property
     def is_holding(self) -> bool:
@@ -42,10 +45,12 @@ class Controls:
                 uncouples = any("uncouple" in actions for actions in self._held.values())
                 self._mouse.button(key, pressed, self._keyboard.is_down("alt"), uncouples)
             elif not pressed:
-                for action in self._held.pop(key, ()):
-                    self._drive(action, False)
+                self._release(key)
             elif not self._dialog_takes(key):
                 self._press(key)
+        for action in [action for action in self._letting_go if self._pressed_at[action] != desk.snapshot.tick]:
+            self._letting_go.remove(action)
+            self._drive(action, False)
         for command in self._gamepads.lever_commands(desk.snapshot.levers):
             desk.send(command)
         obeyed = desk.updater.obey()
@@ -60,8 +65,20 @@ class Controls:
         for action in actions:
             if action in DRIVING_KEYS and (desk.session.is_replaying or not desk.snapshot.player):
                 desk.said.append("This is a replay: {take_over} takes over" if desk.snapshot.player else NO_TRAIN)
+            if action not in ("help", "pause_menu"):
+                self._hud.end_greeting()
+            self._pressed_at[action] = desk.snapshot.tick
+            self._letting_go.discard(action)
             self._drive(action, True)
             desk.act(action)
+
+    def _release(self, key: str) -> None:
+        """A button stays down for at least a tick, or a quick tap would never be felt."""
+        for action in self._held.pop(key, ()):
+            if action.endswith("_hold"):
+                self._letting_go.add(action)
+            else:
+                self._drive(action, False)
 
     def _drive(self, action: str, pressed: bool) -> None:
         if self._desk.snapshot.player is None:
@@ -82,6 +99,9 @@ class Controls:
             manager.move_focus(_NEXT_BUTTON[key])
         elif manager.dialog and key in _CHOOSING:
             manager.choose_focused()
+        elif manager.dialog and key in _SCROLLING:
+            manager.dialog.turn_wheel(_SCROLLING[key], (0, 0))
+            manager.dialog.age_s = math.inf
         else:
             return False
         return True

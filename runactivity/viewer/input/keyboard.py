@@ -31,10 +31,9 @@ class Keyboard:
                     yield self._held[name], True
             elif event.type == (p3d.ButtonEvent.T_up if is_mouse else p3d.ButtonEvent.T_raw_up) and name in self._held:
                 yield self._held.pop(name), False
-        if self._held:
-            was_focused, self._focused = self._focused, self._window.get_properties().get_foreground()
-            while was_focused and not self._focused and self._held:
-                yield self._held.popitem()[1], False
+        was_focused, self._focused = self._focused, self._window.get_properties().get_foreground()
+        while was_focused and not self._focused and self._held:
+            yield self._held.popitem()[1], False
 
     def pointer(self) -> tuple[float, float] | None:
         """In pixels from the top left."""

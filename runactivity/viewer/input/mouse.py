@@ -36,7 +36,9 @@ class Mouse:
             self._line.pointed_at = self._cabs.control_at(*at) if at and not self._manager.has_pointer else None
 
     def button(self, name: str, pressed: bool, throws: bool, uncouples: bool) -> None:
-        if name == RIGHT_BUTTON:
+        if name == RIGHT_BUTTON and pressed and self._manager.has_pointer:
+            self._manager.other_click()
+        elif name == RIGHT_BUTTON:
             self._is_turning = pressed
         elif name == LEFT_BUTTON and not pressed:
             self._manager.release()

@@ -38,7 +38,7 @@ _ORDERS: dict[str, Order] = {
     "refuel_at_once": lambda now: RefuelAtOnce(),
 }
 _ANNOUNCEMENTS = {"say_speed": announcements.speed, "say_signal": announcements.signal, "say_stop": announcements.stop}
-NO_TRAIN = "You are only watching: take a train from the list ({train_list})"
+NO_TRAIN = "You are only watching: take a train from the list, {train_list}"
 
 
 def order_actions(desk: Desk) -> Actions:

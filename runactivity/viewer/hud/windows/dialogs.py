@@ -6,10 +6,10 @@ from functools import partial
 
 from runactivity.simulator.activity.view import Message
 from runactivity.simulator.snapshot import Snapshot
-from runactivity.viewer.hud.canvas import Action, Canvas
+from runactivity.viewer.hud.canvas import Canvas, Choice
 from runactivity.viewer.hud.desk import Desk
 from runactivity.viewer.hud.style import AMBER, BUTTON, GREY, PADDING, SOLID_BACKING
-from runactivity.viewer.hud.window import Window
+from runactivity.viewer.hud.window import Dock, Window
 
 UNATTENDED_S = 12.0  # How long a message that would wait for someone stays when nobody is there.
 _OFF_ON: dict[str, object] = {"Off": False, "On": True}
@@ -26,7 +26,8 @@ _SETTINGS: dict[str, tuple[str, dict[str, object]]] = {
 
 
 class Dialog(Window):
-    dock, backing, refresh_s = "centre", SOLID_BACKING, 1.0
+    dock: Dock = "centre"
+    backing, refresh_s = SOLID_BACKING, 1.0
     needs_player, is_dialog, pauses = False, True, True
 
 
@@ -37,9 +38,7 @@ class PauseMenu(Dialog):
         actions = {"Save": "save", "Rewind 30 seconds": "rewind"}
         actions |= {"Take over the replay": "take_over"} if self.desk.session.is_replaying else {}
         actions |= {"Settings": "settings", "Help": "help", "Report": "report", "Quit": "quit"}
-        choices: list[tuple[str, Action]] = [
-            (label, partial(self.desk.act, action)) for label, action in actions.items()
-        ]
+        choices: list[Choice] = [(label, partial(self.desk.act, action)) for label, action in actions.items()]
         for label, action in [("Resume", self.close), *choices]:
             canvas.button(PADDING, top, self.inner, label, action)
             top += BUTTON + 5
@@ -56,8 +55,8 @@ class SettingsDialog(Dialog):
             now = getattr(self.desk.settings, name)
             chosen = next((number for number, value in enumerate(values.values()) if value == now), -1)
             top = canvas.buttons(150, top, self.width - 150 - PADDING, choices, chosen) + 5
-        choices = [("Keys", partial(self.desk.act, "keys")), ("Done", partial(self.close))]
-        return canvas.buttons(PADDING, self.rule(canvas, top) + 5, self.inner, choices)
+        last: list[Choice] = [("Keys", partial(self.desk.act, "keys")), ("Done", self.close)]
+        return canvas.buttons(PADDING, self.rule(canvas, top) + 5, self.inner, last)
 
 
 class MessageBox(Dialog):
@@ -99,8 +98,8 @@ class MessageBox(Dialog):
         return top
 
     def _lasts_s(self, message: Message) -> float:
-        """A message that waits, or a newer one, cuts short one that does not."""
+        """One with a time of its own makes way sooner if others are waiting."""
         session = self.desk.session
         if message.seconds is not None:
-            return min(message.seconds, UNATTENDED_S / 4) if len(self._waiting) > 1 else message.seconds
+            return min(message.seconds, UNATTENDED_S) if len(self._waiting) > 1 else message.seconds
         return math.inf if session.attended and not session.is_replaying else UNATTENDED_S

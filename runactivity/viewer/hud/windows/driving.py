@@ -12,7 +12,20 @@ from runactivity.viewer.hud.desk import Desk
 from runactivity.viewer.hud.footplate import Footplate
 from runactivity.viewer.hud.hindrances import alarm, hindrance
 from runactivity.viewer.hud.readings import Reading
-from runactivity.viewer.hud.style import AMBER, BACKING, DIM, GREY, PADDING, RED, ROW, SMALL, STRONG, WHITE, Colour
+from runactivity.viewer.hud.style import (
+    AMBER,
+    BACKING,
+    BLUE,
+    DIM,
+    GREY,
+    PADDING,
+    RED,
+    ROW,
+    SMALL,
+    STRONG,
+    WHITE,
+    Colour,
+)
 from runactivity.viewer.hud.window import Window
 
 NOTICE_S, CONFIRMATION_S = 5.0, 2.0
@@ -116,10 +129,12 @@ class MessageLine(Window):
             holding = hindrance(cab, snapshot, bool(self.desk.simulator.route_file.electrified))
             lines = [(alarm(cab, snapshot), RED), *lines, (holding, WHITE)]
             moved = self._controls if self._moved_s > 0 and self.desk.settings.confirmations else []
-            for control in [control for control in moved if readings.is_fitted(control, cab)] or [self.pointed_at]:
-                if control and control in snapshot.levers:
+            for control in [control for control in moved if readings.is_fitted(control, cab)] or [
+                self.pointed_at or ""
+            ]:
+                if control in snapshot.levers:
                     position = readings.position(control, cab, snapshot.levers)
-                    lines.append((f"{readings.title(control, cab)}: {position}", GREY))
+                    lines.append((f"{readings.title(control, cab)}: {position}", BLUE))
         return [(self.desk.bindings.with_keys(text), colour) for text, colour in lines if text]
 
     def paint(self, canvas: Canvas, top: float, snapshot: Snapshot) -> float:

@@ -12,6 +12,7 @@ from runactivity.viewer.hud.footplate import Footplate
 from runactivity.viewer.hud.style import (
     AMBER,
     BLACK,
+    BODY,
     FAINT,
     GREEN,
     GREY,
@@ -27,7 +28,7 @@ from runactivity.viewer.hud.windows.report import paint_debrief
 from runactivity.viewer.hud.windows.stops import HEADINGS, timetable
 
 TABS = ("Briefing", "Keys", "Timetable", "Work orders", "Procedures", "Evaluation")
-BODY_HEIGHT, KEY_ROW = 400.0, 22.0
+KEY_ROW = 22.0
 KeyLine = tuple[str, list[str]]  # A label and its actions. A heading has none.
 _FIRST_KEYS: list[KeyLine] = [
     ("Reverser forward, back", ["reverser_up", "reverser_down"]),
@@ -45,32 +46,27 @@ _ALL_KEYS: list[KeyLine] = [
     for line in ((heading, []), *((label, list(row)) for label, row in rows.items()))
 ]
 _STARTING = {
-    ELECTRIC: "Raise the pantograph ({pantograph_toggle}), close the breaker ({breaker_on}) and wait for power.",
-    DIESEL: "Start the engine ({engine_toggle}) and let it idle. With a gearbox, engage first gear ({gear_up}).",
+    ELECTRIC: "Raise the pantograph with {pantograph_toggle}, close the breaker with {breaker_on} and wait for power.",
+    DIESEL: "Start the engine with {engine_toggle} and let it idle. With a gearbox, engage first gear with {gear_up}.",
     STEAM: "Wait for the boiler's pressure. The fireman looks after the fire unless you press {manual_firing_toggle}."
-    " Open the cylinder cocks ({cylinder_cocks_toggle}) for the first few turns, and shorten the cut-off"
-    " ({reverser_down}) as the speed rises.",
+    " Open the cylinder cocks with {cylinder_cocks_toggle} for the first few turns, and shorten the cut-off"
+    " with {reverser_down} as the speed rises.",
 }
-_DRIVING = """
-
-To move off, shut the doors, put the reverser forward ({reverser_up}), hold {train_brake_down} until the train brake \
-is released, and open the throttle ({throttle_up}).
-
-To stop, shut the throttle ({throttle_down}) and apply the train brake ({train_brake_up}). The driving aid at the top \
-of the screen says when. A long train's brakes take time to act and to release.
-
-To change ends, stop, shut the throttle, put the reverser in neutral and press {change_cab}.
-
-To couple, run gently up to the other vehicles. To uncouple, open train operations ({operations}) and click a coupler.
-
-At a signal that stays at danger, {pass_signal_ahead} asks to pass it. After a mistake, {rewind} goes back 30 seconds.
-"""
+_DRIVING = (
+    "To move off, shut the doors, put the reverser forward with {reverser_up}, hold {train_brake_down} until the train"
+    " brake is released, and open the throttle with {throttle_up}.",
+    "To stop, shut the throttle with {throttle_down} and apply the train brake with {train_brake_up}. The driving aid"
+    " at the top of the screen says when. A long train's brakes take time to act and to release.",
+    "To change ends, stop, shut the throttle, put the reverser in neutral and press {change_cab}.",
+    "To couple, run gently up to the other vehicles. To uncouple, press {operations} and click a coupler.",
+    "At a signal that stays at danger, {pass_signal_ahead} asks to pass it. After a mistake, {rewind} goes back.",
+)
 
 
 class Help(Window):
     title, dock, width, backing, refresh_s = "Help", "centre", 780.0, SOLID_BACKING, 1.0
     needs_player, is_dialog = False, True
-    tab = 0
+    tab, room = 0, 480.0
 
     def turn_to(self, tab: int) -> None:
         self.tab, self.scroll = tab, 0
@@ -83,36 +79,36 @@ class Help(Window):
         tabs = [(name, partial(self.turn_to, number)) for number, name in enumerate(TABS)]
         top = canvas.buttons(PADDING, top, self.inner, tabs, self.tab) + 10
         pages = (self._briefing, self._keys, self._timetable, self._work_orders, self._procedures, self._evaluation)
-        pages[self.tab](canvas, top, snapshot)
-        return top + BODY_HEIGHT
+        return pages[self.tab](canvas, top, snapshot)
 
-    def _briefing(self, canvas: Canvas, top: float, snapshot: Snapshot) -> None:
+    def _briefing(self, canvas: Canvas, top: float, snapshot: Snapshot) -> float:
         vehicles = snapshot.player.spec.vehicles if snapshot.player else ()
         name, _, text = briefing(self.desk.simulator.scenario.header, vehicles).partition("\n\n")
-        self.long_text(canvas, self.heading(canvas, top, name) + 4, text, 15)
-        self._paint_keys(
-            canvas, self.rule(canvas, top + BODY_HEIGHT - 4 * KEY_ROW - 8), _FIRST_KEYS[:4], _FIRST_KEYS[4:]
-        )
+        top = self.long_text(canvas, self.heading(canvas, top, name) + 4, text, 15)
+        return self._paint_keys(canvas, self.rule(canvas, top + 8), _FIRST_KEYS[:4], _FIRST_KEYS[4:])
 
-    def _keys(self, canvas: Canvas, top: float, snapshot: Snapshot) -> None:
+    def _keys(self, canvas: Canvas, top: float, snapshot: Snapshot) -> float:
         half = next(row for row in range(len(_ALL_KEYS) // 2 - 8, len(_ALL_KEYS)) if not _ALL_KEYS[row][1])
         rows = self.visible(canvas, top, max(half, len(_ALL_KEYS) - half), 17, KEY_ROW)
-        self._paint_keys(canvas, top, *(keys[rows.start : rows.stop] for keys in (_ALL_KEYS[:half], _ALL_KEYS[half:])))
+        top = self._paint_keys(
+            canvas, top, *(keys[rows.start : rows.stop] for keys in (_ALL_KEYS[:half], _ALL_KEYS[half:]))
+        )
         hint = (
             "Press the new key, or Esc to keep the old one." if self.desk.awaited_key else "Click a key to change it."
         )
-        canvas.text(PADDING, top + BODY_HEIGHT - 10, f"{hint} The mouse wheel scrolls.", GREY, SMALL)
+        return canvas.paragraph(PADDING, top + 6, self.inner, f"{hint} The wheel, Page Up and Page Down scroll.", GREY)
 
-    def _paint_keys(self, canvas: Canvas, top: float, *columns: list[KeyLine]) -> None:
+    def _paint_keys(self, canvas: Canvas, top: float, *columns: list[KeyLine]) -> float:
         width = self.inner / 2 - 12
         for lines in zip_longest(*columns, fillvalue=("", [])):
             for left, (label, actions) in zip((PADDING, PADDING + width + 20), lines, strict=True):
                 right = left + width
                 for action in reversed(actions):
                     right = self._paint_key(canvas, right, top, action)
-                style = {} if actions else {"colour": AMBER, "face": STRONG}
-                canvas.text(left, top + KEY_ROW / 2, label, most=right - left, **style)  # type: ignore[arg-type]
+                colour, face = (WHITE, BODY) if actions else (AMBER, STRONG)
+                canvas.text(left, top + KEY_ROW / 2, label, colour, face, most=right - left)
             top += KEY_ROW
+        return top
 
     def _paint_key(self, canvas: Canvas, right: float, top: float, action: str) -> float:
         caption, is_awaited = self.desk.bindings.caption(action), self.desk.awaited_key == action
@@ -124,24 +120,23 @@ class Help(Window):
         canvas.text(right - width / 2, top + KEY_ROW / 2, caption, BLACK if is_awaited else WHITE, SMALL, CENTRE)
         return right - width - 3
 
-    def _timetable(self, canvas: Canvas, top: float, snapshot: Snapshot) -> None:
+    def _timetable(self, canvas: Canvas, top: float, snapshot: Snapshot) -> float:
         if snapshot.calls:
-            self.long_table(canvas, top, HEADINGS, *timetable(self, snapshot), 21)
-        else:
-            canvas.paragraph(PADDING, top, self.inner, "There are no booked stops.", GREY)
+            return self.long_table(canvas, top, HEADINGS, *timetable(self, snapshot), 21)
+        return canvas.paragraph(PADDING, top, self.inner, "There are no booked stops.", GREY)
 
-    def _work_orders(self, canvas: Canvas, top: float, snapshot: Snapshot) -> None:
+    def _work_orders(self, canvas: Canvas, top: float, snapshot: Snapshot) -> float:
         if orders := snapshot.activity.work_orders:
             rows = [(order.task, ", ".join(order.vehicles), order.place, "✓" * order.done) for order in orders]
             colours = [GREEN if order.done else WHITE for order in orders]
-            self.long_table(canvas, top, ("Task", "Vehicles", "Place", "Done"), rows, colours, 21)
-        else:
-            canvas.paragraph(PADDING, top, self.inner, "There are no work orders.", GREY)
+            return self.long_table(canvas, top, ("Task", "Vehicles", "Place", "Done"), rows, colours, 21)
+        return canvas.paragraph(PADDING, top, self.inner, "There are no work orders.", GREY)
 
-    def _procedures(self, canvas: Canvas, top: float, snapshot: Snapshot) -> None:
+    def _procedures(self, canvas: Canvas, top: float, snapshot: Snapshot) -> float:
+        paragraphs = list(_DRIVING)
         if train := snapshot.player:
-            text = _STARTING.get(Footplate(train).kind, "") + _DRIVING
-            self.long_text(canvas, top, text.strip(), 22)
+            paragraphs = [_STARTING.get(Footplate(train).kind, ""), *paragraphs]
+        return self.long_text(canvas, top, "\n\n".join(paragraphs).strip(), 22)
 
-    def _evaluation(self, canvas: Canvas, top: float, snapshot: Snapshot) -> None:
-        paint_debrief(self, canvas, top, self.desk.debrief())
+    def _evaluation(self, canvas: Canvas, top: float, snapshot: Snapshot) -> float:
+        return paint_debrief(self, canvas, top, self.desk.debrief())

@@ -13,7 +13,7 @@ from runactivity.simulator.signalling.views import SignallingView
 from runactivity.simulator.snapshot import Snapshot, TrainView
 from runactivity.simulator.track.way import Way
 from runactivity.viewer.hud.braking import aspect_look
-from runactivity.viewer.hud.canvas import CENTRE, Canvas, Point
+from runactivity.viewer.hud.canvas import CENTRE, RIGHT, Action, Canvas, Choice, Point
 from runactivity.viewer.hud.desk import Desk
 from runactivity.viewer.hud.overlay import Layer
 from runactivity.viewer.hud.plan import Plan, outline
@@ -84,6 +84,10 @@ class Map(Window):
         elif picked := self._pick(at, self.desk.snapshot):
             picked[2]()
 
+    def other_click(self, at: Point) -> None:
+        self.desk.cameras.go_to(*self._plan.to_world(at))
+        self.close()
+
     def paint(self, canvas: Canvas, top: float, snapshot: Snapshot) -> float:
         overlay, plan = self.desk.overlay, self._plan
         self.width, height = min(overlay.width - 2 * PADDING, 1040), min(overlay.height - 2 * PADDING, 620)
@@ -94,10 +98,10 @@ class Map(Window):
         self._paint_trains(canvas, snapshot)
         canvas.box(0, 0, self.width, TITLE_BAR + 4, SOLID_BACKING, CORNER)
         canvas.box(0, height - BUTTON - 16, self.width, BUTTON + 16, SOLID_BACKING, CORNER)
-        choices = [("Follow", partial(setattr, self, "follows", True)), ("Whole route", self._show_all)]
+        choices: list[Choice] = [("Follow", partial(setattr, self, "follows", True)), ("Whole route", self._show_all)]
         choices += [("Closer", partial(plan.zoom, 2.0, None)), ("Further", partial(plan.zoom, 0.5, None))]
         canvas.buttons(PADDING, height - BUTTON - 8, 380, choices, 0 if self.follows else -1)
-        hint = "Drag to move; the wheel zooms. Click a signal, a switch or a train."
+        hint = "Click a signal, switch or train; right-click to go there. Drag to move; the wheel zooms."
         if canvas.pointer and (picked := self._pick(canvas.pointer, snapshot)):
             canvas.disc(*picked[0], REACH, LIT)
             hint = picked[1]
@@ -134,7 +138,7 @@ class Map(Window):
         for name, (x, y) in plan.names(places.sidings) if plan.scale >= SIDINGS_FROM else ():
             canvas.text(x, y - 7, name, DIM, SMALL, CENTRE)
         for name, (x, y) in plan.names(places.stations):
-            canvas.text(x, y + 24, name, WHITE, align=CENTRE)
+            canvas.text(x - 14, y + 14, name, WHITE, align=RIGHT)
         self._under.fill(canvas.quads())
 
     def _paint_trains(self, canvas: Canvas, snapshot: Snapshot) -> None:
@@ -169,10 +173,10 @@ class Map(Window):
         marks_m = np.concatenate(([from_m], along_m[slice(*along_m.searchsorted((from_m, to_m)))], [to_m]))
         return np.interp(marks_m, along_m, points).view(float).reshape(-1, 2)
 
-    def _pick(self, at: Point, snapshot: Snapshot) -> tuple[Point, str, partial[object]] | None:
+    def _pick(self, at: Point, snapshot: Snapshot) -> tuple[Point, str, Action] | None:
         """What is nearest to that point: where it is, what a click would do, and the doing of it."""
         plan, send, signalling = self._plan, self.desk.send, snapshot.signalling
-        found: list[tuple[Point, str, partial[object]]] = [
+        found: list[tuple[Point, str, Action]] = [
             (point, "Watch this train", partial(self.desk.cameras.follow, train)) for point, train in self._train_marks
         ]
         signals, _, lamps = plan.signals()

@@ -6,7 +6,7 @@ import numpy as np
 
 from runactivity.reports.debrief import Debrief
 from runactivity.simulator.snapshot import Snapshot
-from runactivity.viewer.hud.canvas import CENTRE, RIGHT, Canvas
+from runactivity.viewer.hud.canvas import CENTRE, RIGHT, Canvas, Choice
 from runactivity.viewer.hud.style import (
     AMBER,
     BLUE,
@@ -86,7 +86,7 @@ class Report(Window):
 
     def paint(self, canvas: Canvas, top: float, snapshot: Snapshot) -> float:
         top = paint_debrief(self, canvas, top, self.desk.debrief())
-        choices = [
+        choices: list[Choice] = [
             ("Look around" if snapshot.is_wrecked else "Drive on", self.close),
             ("Rewind 30 seconds", partial(self.desk.act, "rewind")),
             ("Quit", partial(self.desk.act, "quit")),

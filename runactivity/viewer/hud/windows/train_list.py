@@ -16,7 +16,7 @@ def full_name(train: TrainView) -> str:
 
 
 class TrainList(Window):
-    title, dock, width, refresh_s, needs_player = "Trains", "right", 280.0, 1.0, False
+    title, dock, width, refresh_s, needs_player = "Trains", "left", 236.0, 1.0, False
 
     def paint(self, canvas: Canvas, top: float, snapshot: Snapshot) -> float:
         trains = sorted(snapshot.trains, key=lambda train: (train.kind != "player", train.kind == "static", train.name))
@@ -28,8 +28,8 @@ class TrainList(Window):
             if is_lit or is_followed:
                 canvas.box(6, top, self.width - 16, ROW, LIT if is_lit else FAINT, 4)
             speed_mps, is_own = abs(train.state.whole["speed_mps"].item()), train.kind == "player"
-            doing = self.desk.units.speed(speed_mps) if speed_mps > 0.1 else "standing"
-            canvas.text(PADDING, top + ROW / 2, full_name(train), AMBER if is_own else WHITE, most=self.inner - 66)
+            doing = self.desk.units.speed(speed_mps) if speed_mps > 0.1 else "stands"
+            canvas.text(PADDING, top + ROW / 2, full_name(train), AMBER if is_own else WHITE, most=self.inner - 58)
             canvas.text(self.width - PADDING - 2, top + ROW / 2, doing, GREY, SMALL, RIGHT)
             top += ROW
         hint = "Click to watch, and again to drive" if trains else "No train is running yet"
