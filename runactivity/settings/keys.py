@@ -169,6 +169,11 @@ def spell(key: str) -> str:
     return "-".join([*held, _FULL_NAMES.get(words, words)])
 
 
+def with_changes(defaults: dict[str, str], changes: dict[str, str]) -> dict[str, str]:
+    """A key that the user has given away loses its default meaning."""
+    return {action: "" if key in changes.values() else key for action, key in defaults.items()} | changes
+
+
 def parts_of(key: str) -> tuple[list[str], str]:
     """The modifiers of a spelt key, and the key itself."""
     held = [name for name in MODIFIERS if f"{name}-" in key]

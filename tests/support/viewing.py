@@ -17,18 +17,18 @@ from runactivity.viewer.viewer import Viewer
 
 
 @cache
-def shared_display(width, height, graphics):
+def shared_display(width, height, graphics, windowed=False):
     """Panda3D does not reliably survive closing a context and opening another, which the game never does."""
     fence_heap()
     return Display(
-        Settings(window_width=width, window_height=height, graphics=graphics), offscreen=True, in_motion=False
+        Settings(window_width=width, window_height=height, graphics=graphics), offscreen=not windowed, in_motion=False
     )
 
 
 @contextmanager
-def viewing(request, **settings):
+def viewing(request, windowed=False, **settings):
     chosen = Settings(**({"graphics": "low", "displays": False, "window_width": 640, "window_height": 360} | settings))
-    display = shared_display(chosen.window_width, chosen.window_height, chosen.graphics)
+    display = shared_display(chosen.window_width, chosen.window_height, chosen.graphics, windowed)
     session = load_session(request, chosen, None, Problems(), lambda *stage: None)
     outputs = list(display.engine.windows)
     viewer = Viewer(session, request, display, Overlay(display))

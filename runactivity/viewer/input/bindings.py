@@ -7,7 +7,15 @@ from difflib import get_close_matches
 import panda3d.core as p3d
 
 from runactivity.formats.problems import Problems
-from runactivity.settings.keys import DEFAULT_BUTTONS, DEFAULT_KEYS, MOVEMENT_KEYS, caption, parts_of, spell
+from runactivity.settings.keys import (
+    DEFAULT_BUTTONS,
+    DEFAULT_KEYS,
+    MOVEMENT_KEYS,
+    caption,
+    parts_of,
+    spell,
+    with_changes,
+)
 from runactivity.settings.store import settings_file
 from runactivity.simulator.commands import Command, PushLever, SetControl, ToggleControl
 from runactivity.viewer.hud.glyphs import KEY_END, KEY_START
@@ -21,11 +29,11 @@ class Bindings:
     def __init__(self, keys: dict[str, str], buttons: dict[str, str], problems: Problems) -> None:
         """`keys` and `buttons` are the user's changes."""
         self._changes = {"keys": keys, "buttons": buttons}
-        self.keys = _changed(DEFAULT_KEYS, _checked("keys", keys, problems))
+        self.keys = with_changes(DEFAULT_KEYS, _checked("keys", keys, problems))
         self._actions: dict[str, list[str]] = defaultdict(list)
         for action, key in [
             *self.keys.items(),
-            *_changed(DEFAULT_BUTTONS, _checked("buttons", buttons, problems)).items(),
+            *with_changes(DEFAULT_BUTTONS, _checked("buttons", buttons, problems)).items(),
         ]:
             self._actions[key].append(action)
 
@@ -71,11 +79,6 @@ def _checked(setting: str, changes: dict[str, str], problems: Problems) -> dict[
 
 def _exists(name: str) -> bool:
     return bool(name in TRIGGERS or _NUMBERED.fullmatch(name) or p3d.ButtonRegistry.ptr().find_button(name).index)
-
-
-def _changed(defaults: dict[str, str], changes: dict[str, str]) -> dict[str, str]:
-    """A key that the user has given away loses its default meaning."""
-    return {action: "" if key in changes.values() else key for action, key in defaults.items()} | changes
 
 
 def driving_command(action: str, pressed: bool) -> Command | None:

@@ -1,0 +1,86 @@
+"""A player at a real window, with real keys and a real mouse. The railway runs only when it is told to."""
+
+import os
+from contextlib import contextmanager
+
+from runactivity.request import RunRequest
+from runactivity.simulator.physics.records import TICKS_PER_S
+from runactivity.viewer.hud.footplate import Footplate
+from tests.support.desktop import Desktop
+from tests.support.viewing import viewing
+
+
+def use_screen(name, folder):
+    """For a process of its own, since one process cannot draw both into a window and offscreen."""
+    os.environ.update(DISPLAY=name, XDG_CONFIG_HOME=str(folder), XDG_DATA_HOME=str(folder))
+
+
+@contextmanager
+def seated(request, **settings):
+    request = request if isinstance(request, RunRequest) else RunRequest(request)
+    chosen = {"displays": True, "view_distance_m": 300, "shadows": False, "vsync": False} | settings
+    with viewing(request, windowed=True, **chosen) as photographer:
+        yield Seat(photographer)
+
+
+class Seat:
+    def __init__(self, photographer):
+        self.photographer, self.viewer, self.session = photographer, photographer.viewer, photographer.session
+        self._screen = Desktop(os.environ["DISPLAY"])
+        photographer.draw()
+        self._window = self._screen.focus("Highball")
+        self.do("mousemove", "--window", self._window, 0, 0)
+
+    @property
+    def snapshot(self):
+        return self.viewer.desk.snapshot
+
+    @property
+    def cab(self):
+        return Footplate(self.snapshot.player)
+
+    @property
+    def messages(self):
+        return " ".join(text for text, _ in self.viewer.hud.line.lines(self.snapshot))
+
+    def do(self, *arguments):
+        self._screen.do(*arguments)
+        self.photographer.display.engine.open_windows()  # This collects the window's events.
+        self.viewer.render.draw_frame(0.0)
+
+    def run(self, seconds):
+        self.session.advance(round(seconds * TICKS_PER_S))
+        self.viewer.updater.refresh()
+
+    def until(self, condition, most_s=600):
+        for _ in range(most_s):
+            if condition():
+                return
+            self.run(1)
+        raise AssertionError(f"it never happened: {self.messages}")
+
+    def press(self, *keys):
+        self.do("key", "--delay", 1, *keys)
+
+    def hold(self, key, seconds):
+        self.do("keydown", key)
+        self.run(seconds)
+        self.do("keyup", key)
+
+    def point(self, x, y):
+        self.do("mousemove", "--window", self._window, round(x), round(y))
+
+    def click_in(self, window_name, at):
+        """`at` is a button's name, or a point of that window."""
+        window, scale = self.viewer.hud.windows[window_name], self.viewer.desk.overlay.scale
+        if isinstance(at, str):
+            spot = next(spot for spot in window.hotspots if spot.name == at)
+            at = spot.left + spot.width / 2, spot.top + spot.height / 2
+        self.point((window.left + at[0]) * scale, (window.top + at[1]) * scale)
+        self.do("click", 1)
+
+    def drag(self, start, across, down, button=1):
+        self.point(*start)
+        self.do("mousedown", button)
+        self.point(start[0] + across, start[1] + down)
+        self.do("mouseup", button)
