@@ -16,7 +16,8 @@ from runactivity.simulator.physics.train_spec import TrainSpec
 from runactivity.simulator.physics.train_state import TrainState
 from runactivity.simulator.signalling.state import Authority
 from runactivity.simulator.track.way import PIECE, Way
-from runactivity.simulator.traffic.journey import Journey
+from runactivity.simulator.traffic.calls import Call
+from runactivity.simulator.traffic.journey import Journey, Visit
 
 TrainKind = Literal["player", "ai", "static", "stabled"]
 
@@ -47,6 +48,8 @@ class Train:
     authority: Authority = field(default_factory=Authority)
     working: int | None = None  # Its place in the scenario's traffic.
     steering_id: str | None = None
+    destination: str | None = None
+    served: tuple[tuple[Call, Visit], ...] = ()  # On its journeys before the present one.
     riders: list[Rider] = field(default_factory=list)
     is_close: bool = False  # To another train, so that it must be moved one tick at a time.
 
@@ -107,6 +110,20 @@ class Train:
     @property
     def is_asleep(self) -> bool:
         return self._asleep.item(0)
+
+    @property
+    def is_at_work(self) -> bool:
+        """It has somewhere to go, and is not being held."""
+        return self.kind == "player" if self.journey is None else not self.journey.orders.held
+
+    @property
+    def is_idle(self) -> bool:
+        return self.is_asleep and not self.is_at_work
+
+    @property
+    def stops(self) -> tuple[tuple[Call, Visit], ...]:
+        journey = self.journey
+        return (*self.served, *(zip(journey.calls, journey.progress.visits, strict=True) if journey else ()))
 
     @property
     def follows_path(self) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from runactivity.content.scenario import Scenario
 from runactivity.formats.problems import UnusableFile
 from runactivity.simulator.cab import hand_over, set_control
-from runactivity.simulator.signalling.interlocking import Interlocking
+from runactivity.simulator.signalling.interlocking import STANDING_MPS, Interlocking
 from runactivity.simulator.traffic.calls import on_the_day
 from runactivity.simulator.traffic.contacts import overlaps
 from runactivity.simulator.traffic.passing import Passing
@@ -80,6 +80,15 @@ class Arrivals:
             return f"it could not have got past {stranded[0].name}"
         return None
 
+    def admit_standing(self, train: Train) -> str | None:
+        """The same for one that is not about to move. Trains that can stop short of it are made to."""
+        for other in self._in_the_way(train):
+            is_moving = abs(other.now.speed_mps) > STANDING_MPS
+            if _standing_there(train, [other]) or (not self._can_stop_short(other, train) and is_moving):
+                return f"the track is not free: {other.name} is there"
+        self._register.add(train)
+        return None
+
     def admit_player(self, train: Train) -> None:
         """The player comes first. A train that would make that impossible is taken off."""
         for other in self._in_the_way(train):
@@ -117,11 +126,11 @@ class Arrivals:
         return [self._traffic.trains[other] for other in sorted(stuck - {train.id})]
 
     def _in_the_way(self, train: Train) -> list[Train]:
-        """Trains with nobody aboard may share its sections, so long as they leave it room."""
+        """Trains that are going nowhere may share its sections, so long as they leave it room."""
         trains, circuits = self._traffic.trains, self._interlocking.circuits
         sections = self._interlocking.line_of(train).sections_between(train.rear_m, train.front_m)
         users = [trains[user] for user in dict.fromkeys(user for at in sections for user in circuits.users_of(at))]
-        return [other for other in users if other.has_driver or _standing_there(train, [other])]
+        return [other for other in users if other.is_at_work or _standing_there(train, [other])]
 
     def _can_stop_short(self, other: Train, train: Train) -> bool:
         """If so, its route is cut back to the signal that protects the place."""

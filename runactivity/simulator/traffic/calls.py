@@ -9,6 +9,7 @@ from runactivity.simulator.physics.train_spec import TrainSpec
 from runactivity.simulator.railway import Railway
 from runactivity.simulator.signalling.line import Line
 from runactivity.simulator.traffic.course import Course, stopping_place_m
+from runactivity.simulator.traffic.stopping import USUAL_STOP, StopRule
 
 DAY_S = 86_400
 LEAST_BOARDING_S = 20.0
@@ -31,6 +32,8 @@ class Call:
     holds_signal: bool = True
     waits_for_signal: bool = True
     top_mps: float = math.inf  # On the way to it.
+    rule: StopRule = USUAL_STOP
+    has_guard: bool = True  # Whose whistle sends the train off.
 
     def is_alongside(self, front_m: float, length_m: float) -> bool:
         """Whether a train standing there counts as having arrived."""
@@ -62,7 +65,7 @@ def plan_calls(
         boarding_s = max(LEAST_BOARDING_S, 10 * waiting / carriages) if carriages else LEAST_BOARDING_S
         times_s = on_the_day(stop.arrival_s, start_s), on_the_day(stop.departure_s, start_s)
         wanted = Call(platform.station, 0, 0.0, 0.0, 0.0, *times_s, boarding_s, stop.platform_item)
-        if call := _located(railway, wanted, course, calls, any_platform=False):
+        if call := located(railway, wanted, course, calls, any_platform=False):
             calls.append(call)
         else:
             railway.problems.warn(stop.where, f"platform {platform.name} is not on the path; leaving this stop out")
@@ -73,7 +76,7 @@ def moved_calls(railway: Railway, calls: Sequence[Call], course: Course) -> list
     """The same calls on another course, each at whichever platform of its station that passes; or None."""
     moved: list[Call] = []
     for call in calls:
-        if (found := _located(railway, call, course, moved, any_platform=True)) is None:
+        if (found := located(railway, call, course, moved, any_platform=True)) is None:
             return None
         moved.append(found)
     return moved
@@ -84,7 +87,7 @@ def on_the_day(time_s: int, start_s: float) -> int:
     return time_s + DAY_S if time_s < 8 * 3600 and start_s % DAY_S > 16 * 3600 else time_s
 
 
-def _located(railway: Railway, call: Call, course: Course, earlier: list[Call], any_platform: bool) -> Call | None:
+def located(railway: Railway, call: Call, course: Course, earlier: list[Call], any_platform: bool) -> Call | None:
     previous = (earlier[-1].stage, earlier[-1].platform_from_m) if earlier else (0, -math.inf)
     passings = [
         (call.platform_item not in platform.items, number, from_m, platform.length_m)
@@ -97,8 +100,9 @@ def _located(railway: Railway, call: Call, course: Course, earlier: list[Call], 
     if not passings:
         return None
     _, number, from_m, length_m = min(passings)
-    stage, to_m = course.stages[number], from_m + length_m
+    stage, rule = course.stages[number], call.rule
     line = railway.line(stage.way, stage.direction)
+    to_m = rule.platform_end_m(line, from_m, from_m + length_m)
     stop_m = min((from_m + to_m + course.length_m) / 2, max(stage.end_m, from_m + course.length_m / 2 + 5))
     if (signal_m := _exit_signal_m(line, from_m, to_m)) is not None:
         short_m = stopping_place_m(line, signal_m, course.length_m)
@@ -106,6 +110,10 @@ def _located(railway: Railway, call: Call, course: Course, earlier: list[Call], 
             stop_m = min(stop_m, short_m)
         else:
             signal_m = None
+    if (ruled_m := rule.stop_m(line, stage, course.length_m, (from_m, to_m), signal_m)) is not None:
+        stop_m = ruled_m
+    if rule.holds_any_signal and (following := line.normal_signal_after(stop_m)):
+        signal_m = following[0]
     return replace(
         call, stage=number, platform_from_m=from_m, platform_to_m=to_m, stop_m=stop_m, exit_signal_m=signal_m
     )

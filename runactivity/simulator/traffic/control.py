@@ -43,7 +43,8 @@ class TrafficControl:
         self.passing = Passing(interlocking, wayfinding, traffic.trains)
         self.arrivals = Arrivals(scenario, interlocking, register, wayfinding, self.passing)
         self.joining = Joining(interlocking, register, wayfinding, recording)
-        self.driving = Driving(interlocking, wayfinding, settings.hold_exit_signals)
+        is_timetabled = bool(scenario.day_plan and scenario.day_plan.timetable)
+        self.driving = Driving(interlocking, wayfinding, settings.hold_exit_signals or is_timetabled)
         self.mishaps = Mishaps(interlocking, register, recording, settings.accidents == "end")
 
     def move_trains(self, ticks: int) -> None:
@@ -67,7 +68,10 @@ class TrafficControl:
                 speed_mps = closing_speed(train, neighbour)
                 if neighbour.gap_m <= (0.0 if speed_mps > COUPLING_MPS else -PRESSED_M):
                     self.mishaps.note_impact(train, neighbour.train, speed_mps)
-                    self.joining.meet(train, neighbour)
+                    if _stay_apart(train, neighbour.train):
+                        _buffer_up(train, neighbour)
+                    else:
+                        self.joining.meet(train, neighbour)
                     break
 
     def beat(self) -> None:
@@ -77,9 +81,9 @@ class TrafficControl:
             train.is_close = False
             if not train.is_asleep:
                 self._follow(train)
-        active = [train for train in self._trains.values() if train.has_driver or not train.is_asleep]
+        active = [train for train in self._trains.values() if not train.is_idle]
         # The player asks first, and then those that have been on their way the longest.
-        active.sort(key=lambda train: train.kind != "player")
+        active.sort(key=lambda train: (train.kind != "player", bool(train.journey and train.journey.orders.gives_way)))
         plans = [(train, *self._plan(train, clock_s)) for train in active if train.id in self._trains]
         interlocking.aspects.settle(clock_s)
         for train, stop_m, ahead in plans:
@@ -152,3 +156,14 @@ class TrafficControl:
                 now.asleep = not will_move
             elif now.speed_mps == 0 and now.brake_n > abs(now.gravity_n) and not train.state.bodies["speed_mps"].any():
                 now.asleep = not train.has_driver or now.controls.throttle == 0
+
+
+def _stay_apart(train: Train, other: Train) -> bool:
+    """A person may always couple to vehicles that have no driver."""
+    ours, theirs = (bool(each.journey and each.journey.orders.couples_by_command) for each in (train, other))
+    return theirs or (ours and train.is_driven_by_computer)
+
+
+def _buffer_up(train: Train, neighbour: Neighbour) -> None:
+    train.state.bodies["position_m"] += neighbour.side * neighbour.gap_m
+    train.state.bodies["speed_mps"] = train.now.speed_mps = 0.0

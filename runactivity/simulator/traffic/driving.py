@@ -11,15 +11,15 @@ from runactivity.simulator.signalling.line import Line
 from runactivity.simulator.signalling.signals import SPEED
 from runactivity.simulator.signalling.state import Block, Request
 from runactivity.simulator.traffic.contacts import Neighbour
-from runactivity.simulator.traffic.course import BUFFER_GAP_M, stopping_place_m
+from runactivity.simulator.traffic.course import BUFFER_GAP_M, CLOSEST_GAP_M, stopping_place_m
 from runactivity.simulator.traffic.journey import Orders, Whereabouts
 from runactivity.simulator.traffic.limits import WINDOW_M, Governors, Mark, Zone, speed_limits
 from runactivity.simulator.traffic.wayfinding import Wayfinding
 from runactivity.simulator.train import Train
 
-STOP_SHORT_M = 20.0  # Of a train that it is not to join.
+KEPT_WITHIN_M = 20.0  # Of where a signal or a train makes it stop.
 PRESS_HOME_M = 2.5
-COUPLING_ZONES = ((60.0, 2.85), (8.0, 0.85))  # From so far before the other train, at most this speed.
+CREEP_FROM_M, COUPLE_FROM_M = 60.0, 8.0  # Before the other train.
 ON_SIGHT_MPS = 8.5
 SIGHTING_M = 300.0
 POSTS_BEHIND_M = 2000.0  # A post further back than this is not taken to apply at the start.
@@ -79,15 +79,19 @@ class Driving:
         front_m, zones = train.front_m, []
         limit_m = self.danger_m(train)
         signalled_m = math.inf if limit_m >= train.goal_m else stopping_place_m(line, limit_m, train.spec.length_m)
+        orders, call = (train.journey.orders, train.journey.next_call) if train.journey else (NO_ORDERS, None)
+        if call and call.rule.closes_up_to_signal and call.exit_signal_m == limit_m:
+            signalled_m = max(signalled_m, limit_m - CLOSEST_GAP_M)
         if ahead and front_m + ahead.gap_m < limit_m:
             touch_m = front_m + ahead.gap_m
-            if stop_m > touch_m - STOP_SHORT_M and self._is_to_couple(train, ahead.train, touch_m, stop_m):
+            if stop_m > touch_m - orders.gap_m and self._is_to_couple(train, ahead.train, touch_m, stop_m):
                 stop_m, signalled_m = touch_m + PRESS_HOME_M, math.inf
-                zones = [(round(touch_m) - before_m, math.inf, speed_mps) for before_m, speed_mps in COUPLING_ZONES]
+                slowing = (CREEP_FROM_M, orders.creep_mps), (COUPLE_FROM_M, orders.coupling_mps)
+                zones = [(round(touch_m) - before_m, math.inf, speed_mps) for before_m, speed_mps in slowing]
             else:
-                signalled_m = min(signalled_m, touch_m - STOP_SHORT_M)
+                signalled_m = min(signalled_m, touch_m - orders.gap_m)
         now.stop_m = min(stop_m, signalled_m)
-        is_kept = signalled_m < stop_m and signalled_m - front_m < STOP_SHORT_M and abs(now.speed_mps) < STANDING_MPS
+        is_kept = signalled_m < stop_m and signalled_m - front_m < KEPT_WITHIN_M and abs(now.speed_mps) < STANDING_MPS
         authority.waited_s = authority.waited_s + 1 if is_kept else 0
         if train.is_driven_by_computer:
             self._ask_signaller(train, line, front_m)

@@ -46,6 +46,12 @@ class Orders:
     stays: bool = False  # At the end it is left standing, instead of leaving the railway.
     posts_lift_signal_limits: bool = False
     rides_on: bool = False  # Coupled to another train, it takes up its journey again when it is left behind.
+    couples_by_command: bool = False  # Touching another train only stops it.
+    gives_way: bool = False  # It asks for track after all the others.
+    is_shunting: bool = False  # Between one service and the next, so its end is no achievement.
+    gap_m: float = 20.0  # Left to a train that it is not to join.
+    creep_mps: float = 2.85  # On the way to one that it is to join, and for the last few metres.
+    coupling_mps: float = 0.85
 
 
 @dataclass

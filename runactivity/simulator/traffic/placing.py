@@ -39,7 +39,7 @@ def working_train(
     front_m = min(spec.length_m, way.bounds_m[-1])
     if front_m - spec.length_m < way.bounds_m[0] - 0.01:
         raise UnusableFile(working.path.where, f"the track here is too short for a train of {spec.length_m:.0f} m")
-    train = _new_train(railway, working.name, kind, spec, way, front_m, supplies)
+    train = new_train(railway, working.name, kind, spec, way, front_m, supplies)
     train.state.bodies["speed_mps"] = train.now.speed_mps = working.starting_speed_mps
     train.journey = journey
     return train
@@ -89,7 +89,7 @@ def standing_train(
     if way.bounds_m[-1] - way.bounds_m[0] < spec.length_m:
         return None
     front_m = float(np.clip(front_m, way.bounds_m[0] + spec.length_m, way.bounds_m[-1]))
-    train = _new_train(railway, name, "static", spec, way, front_m, FULL)
+    train = new_train(railway, name, "static", spec, way, front_m, FULL)
     park(train)
     train.now.asleep = True
     return train
@@ -104,7 +104,7 @@ def park(train: Train) -> None:
     set_control(train, "train_brake", brake_position(train, PARKED_BRAKE_SHARE))
 
 
-def _new_train(
+def new_train(
     railway: Railway, name: str, kind: TrainKind, spec: TrainSpec, way: Way, front_m: float, supplies: Supplies
 ) -> Train:
     state = ready_state(spec, front_m, bool(railway.rules["electrified"][0]), supplies)

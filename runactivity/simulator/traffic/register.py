@@ -1,5 +1,6 @@
 """The trains on the railway, those that have left it, and those that are yet to come."""
 
+import math
 from dataclasses import dataclass, field
 
 from runactivity.simulator.signalling.tracking import Tracking
@@ -24,10 +25,10 @@ class Record:
     overspeed_s: float = 0.0
     signals_passed_at_danger: int = 0
     stops: tuple[tuple[Call, Visit], ...] = ()
+    destination: str | None = None
 
     @classmethod
     def of(cls, train: Train, reason: str | None = None) -> "Record":
-        journey = train.journey
         return cls(
             train.name,
             train.kind,
@@ -39,7 +40,8 @@ class Record:
             float(train.now.max_speed_mps),
             float(train.now.overspeed_s),
             train.authority.passed_at_danger,
-            tuple(zip(journey.calls, journey.progress.visits, strict=True)) if journey else (),
+            train.stops,
+            train.destination,
         )
 
 
@@ -57,6 +59,7 @@ class Traffic:
     gone: list[Record] = field(default_factory=list)  # And those that never came.
     queue: list[Due] = field(default_factory=list)  # Soonest first.
     last_id: int = 0
+    players_kind: TrainKind = "ai"  # What the player's train goes back to being when it is left.
     deadlocks: int = 0
 
 
@@ -79,12 +82,29 @@ class Register:
         self._tracking.leave(train)
         del self.trains[train.id]
 
+    def rename(self, train: Train, name: str, kind: TrainKind) -> None:
+        """What it has done so far stays on record under its old name."""
+        if train.kind != "static":
+            self.traffic.gone.append(Record.of(train))
+        train.name, train.served, train.steering_id, train.destination = name, (), None, None
+        if train.kind == "player":
+            self.traffic.players_kind = kind
+        else:
+            train.kind = kind
+        train.now.distance_m = train.now.max_speed_mps = train.now.overspeed_s = train.authority.passed_at_danger = 0
+
     def end_journey(self, train: Train) -> None:
         """The vehicles stay where they are, with nobody aboard."""
-        self.traffic.gone.append(Record.of(train))
-        train.name, train.kind, train.journey, train.working = f"{train.name} (stock)", "static", None, None
-        now = train.now
-        now.autopilot = now.controls.throttle = now.distance_m = now.max_speed_mps = now.overspeed_s = 0
-        train.authority.passed_at_danger = 0
-        park(train)
+        self.rename(train, f"{train.name} (stock)", "static")
+        self.lay_up(train)
+
+    def lay_up(self, train: Train) -> None:
+        """The computer's driver leaves. A person may drive on, as the switches lie."""
+        train.journey, train.working = None, None
+        if train.kind == "player":
+            train.authority.mode = "explorer"
+        else:
+            train.now.autopilot = train.now.controls.throttle = 0
+            park(train)
         self._tracking.enter(train, train.authority.direction)
+        train.now.stop_m = -math.inf
