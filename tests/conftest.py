@@ -19,6 +19,7 @@ settings.load_profile("seeded")
 def own_settings(tmp_path, monkeypatch):
     """No test sees or changes the user's settings. The cache is shared, since compiling is slow."""
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setattr("runactivity.settings.store.settings_folder", lambda: tmp_path / "config/highball")
 
 

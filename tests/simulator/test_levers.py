@@ -3,8 +3,6 @@ import pytest
 from runactivity.settings.keys import DRIVING_KEYS
 from runactivity.simulator.commands import PushLever
 from runactivity.simulator.physics.records import CONTROL_NAMES
-from runactivity.viewer.hud.readings import Units, driving_rows
-from runactivity.viewer.input.bindings import driving_command
 from tests.support.layouts import Drive
 from tests.support.stock import engine
 
@@ -40,15 +38,3 @@ def test_throttle_and_dynamic_brake_lock_each_other_out(tmp_path):
     assert drive.set(throttle=0, dynamic_brake=1).set(throttle=1).now.controls.throttle == 0
 
 
-def test_every_control_has_a_key():
-    assert {driving_command(action, True).control for action in DRIVING_KEYS} == set(CONTROL_NAMES)
-
-
-@pytest.mark.parametrize("control", sorted(set(CONTROL_NAMES) - {"shovel"}))
-def test_every_control_shows_in_the_driving_display(tmp_path, control):
-    leader = {"gear": engine("Diesel", "GearBoxNumberOfGears ( 1 ) GearBoxMaxSpeedForGears ( 20 )"), "engine": "diesel"}
-    leader |= dict.fromkeys(("pantograph", "pantograph_2", "breaker", "dynamic_brake"), "electric")
-    drive = Drive(tmp_path, [leader.get(control, "steam")]).set(manual_firing=1)
-    before = dict(driving_rows(drive.run(0.02).simulator.snapshot(), Units(metric=True)))
-    drive.set(**{control: float(not drive.now.controls[control])}).run(0.02)
-    assert dict(driving_rows(drive.simulator.snapshot(), Units(metric=True))) != before

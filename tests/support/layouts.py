@@ -143,13 +143,17 @@ class Drive:
     """A started simulator, with the levers and gauges to hand."""
 
     def __init__(self, install, vehicles=("railcar",), layout=None, settings=None, braked=False, **activity):
+        self.layout, self._settings, self._braked = layout or plain_line(), Settings(**(settings or {})), braked
+        self.activity = write_activity(install, self.layout, vehicles, **activity)
+        self.reload()
+
+    def reload(self):
+        """Starts again from the files as they are now."""
         self.problems = Problems()
-        self.activity = write_activity(install, layout or plain_line(), vehicles, **activity)
-        self.simulator = Simulator(
-            activity_scenario(self.activity, [], self.problems), Settings(**(settings or {})), self.problems
-        )
-        self.simulator.start(brakes_released=not braked)
+        self.simulator = Simulator(activity_scenario(self.activity, [], self.problems), self._settings, self.problems)
+        self.simulator.start(brakes_released=not self._braked)
         self.train, self.recording = self.simulator.player, self.simulator.state.recording
+        return self
 
     def set(self, **levers):
         self.simulator.advance(0, [SetControl(name, value) for name, value in levers.items()])

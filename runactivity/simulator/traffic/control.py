@@ -89,7 +89,7 @@ class TrafficControl:
         for train, stop_m, ahead in plans:
             if train.has_driver and train.id in self._trains:
                 self.driving.instruct(train, stop_m, ahead)
-                self.mishaps.note_standstill(train)
+                self.mishaps.note_standstill(train, ahead)
             self._let_sleep(train)
         interlocking.state.closed_crossings = closed_crossings(interlocking, self._trains.values())
 

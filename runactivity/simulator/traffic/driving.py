@@ -21,6 +21,7 @@ KEPT_WITHIN_M = 20.0  # Of where a signal or a train makes it stop.
 PRESS_HOME_M = 2.5
 CREEP_FROM_M, COUPLE_FROM_M = 60.0, 8.0  # Before the other train.
 ON_SIGHT_MPS = 8.5
+ENDS_WITHIN_M = 200.0  # A path that ends or turns this soon beyond a train was drawn to meet it.
 SIGHTING_M = 300.0
 POSTS_BEHIND_M = 2000.0  # A post further back than this is not taken to apply at the start.
 LEAVE_AFTER_S = {Block.OCCUPIED: 10, Block.CLEAR: 60}
@@ -142,8 +143,9 @@ class Driving:
         if journey.orders.couples_to == other.id:
             return True
         point_m = journey.stage.point_m
-        ends_there = not other.has_driver or (point_m < touch_m + other.spec.length_m + 200 and _is_waiting(other))
-        return journey.orders.couples_on_path and min(point_m, stop_m) > touch_m - 1.0 and ends_there
+        ends_there = point_m < touch_m + other.spec.length_m + ENDS_WITHIN_M
+        is_meant = (ends_there and _is_waiting(other)) or (train.kind != "player" and not other.has_driver)
+        return journey.orders.couples_on_path and min(point_m, stop_m) > touch_m - 1.0 and is_meant
 
     def _set_limits(self, train: Train, line: Line, zones: list[Zone]) -> None:
         authority, journey = train.authority, train.journey

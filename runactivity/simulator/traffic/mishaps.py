@@ -4,6 +4,8 @@ from runactivity.formats.units import KPH
 from runactivity.simulator.activity.recording import Recording
 from runactivity.simulator.signalling.interlocking import STANDING_MPS, Interlocking
 from runactivity.simulator.signalling.signals import Signal
+from runactivity.simulator.traffic.contacts import Neighbour
+from runactivity.simulator.traffic.driving import STOP_SHORT_M
 from runactivity.simulator.traffic.register import Register
 from runactivity.simulator.train import Train
 
@@ -55,7 +57,7 @@ class Mishaps:
             self._recording.tell(f"Your train has {what}, and the brakes are on until it stands")
         train.authority.tripped = True
 
-    def note_standstill(self, train: Train) -> None:
+    def note_standstill(self, train: Train, ahead: Neighbour | None) -> None:
         journey, waited_s = train.journey, train.authority.waited_s
         if journey is None or not train.is_driven_by_computer:
             return
@@ -64,10 +66,13 @@ class Mishaps:
         now, progress = train.now, journey.progress
         wants_to_move = now.stop_m > train.authority.passed_m + 10.0 or progress.has_done_stage
         progress.stalled_s = progress.stalled_s + 1 if wants_to_move and now.speed_mps * now.direction < 0.05 else 0
+        is_only_parked = train.kind == "player" and ahead is not None and ahead.train.kind == "static"
         if progress.has_done_stage and progress.stalled_s > 10:
             self._give_up(train, "is too long to draw clear of the switch where it reverses, and must be divided")
         elif progress.stalled_s > STALLED_AFTER_S:
             self._give_up(train, "cannot get moving")
+        elif waited_s > 10 and ahead and ahead.gap_m < 2 * STOP_SHORT_M and is_only_parked:
+            self._give_up(train, f"cannot go on until {ahead.train.name}, which stands on its path, has been shunted")
         elif waited_s > GIVE_UP_AFTER_S and train.kind == "player":
             blocker = self._register.trains.get(train.authority.blocked_by or -1)
             self._give_up(
