@@ -64,7 +64,7 @@ def read_track_database(path: Path, problems: Problems) -> TrackDatabase:
     nodes["owner"], nodes["position"], nodes["angles"] = places[:, :3], world_positions(places[:, 4:9]), places[:, 9:]
     _read_pins(tree, blocks, nodes)
     sections = _read_sections(tree, tree.child(vectors, "TrVectorSections"), nodes)
-    items = read_items(tree, tree.child(root, "TrItemTable")[0], blocks)
+    items = read_items(tree, tree.child(root, "TrItemTable")[0], blocks, all_nodes["section_count"] > 0)
     return TrackDatabase(all_nodes, sections, items, path, np.append(1, tree.lines(blocks)))
 
 

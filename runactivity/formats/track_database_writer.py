@@ -83,4 +83,6 @@ def _items(items: TrackItems, positions: Floats) -> list[Node]:
             fill(item, "CrossoverItem", Node("CrossoverTrItemData", other, 0))
     for item in items.crossings:
         fill(item, "LevelCrItem")
+    for item in items.spawner_ends:
+        fill(item, "CarSpawnerItem")
     return nodes

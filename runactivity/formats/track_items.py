@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from runactivity.formats.tree import Tree
 from runactivity.formats.units import KPH, MPH
@@ -67,9 +68,10 @@ class TrackItems:
     signal_heads: list[SignalHead]
     crossings: list[int]
     diamonds: list[tuple[int, int]] = field(default_factory=list)  # The item on each of two tracks that cross.
+    spawner_ends: list[int] = field(default_factory=list)  # Only written: world files name them.
 
 
-def read_items(tree: Tree, table: int, nodes: Ints) -> TrackItems:
+def read_items(tree: Tree, table: int, nodes: Ints, has_track: NDArray[np.bool_]) -> TrackItems:
     """`nodes` are the TrackNode blocks, in the order of their ids."""
     blocks = tree.children(table)
     references = tree.descendants(0, "TrItemRef")
@@ -79,6 +81,7 @@ def read_items(tree: Tree, table: int, nodes: Ints) -> TrackItems:
         tree.problems.warn(tree.where(reference), "TrItemRef names an item that does not exist; left out")
     node = np.zeros(len(blocks), np.int64)
     node[listed[known]] = nodes.searchsorted(references[known])
+    node[~has_track[node]] = 0
 
     def of_kind(name: str) -> tuple[Ints, list[int]]:
         found = tree.children(table, name)

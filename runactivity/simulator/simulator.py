@@ -135,7 +135,7 @@ class Simulator:
 
     def _obey(self, command: Command) -> None:
         if isinstance(command, SignallingCommand):
-            self.state.recording.tell(*self._dispatcher.obey(command, self.player))
+            self.state.recording.tell(*self._dispatcher.obey(command, self.player, self.state.recording.clock_s))
         elif train := self.player:
             self._work_cab(train, command)
 

@@ -1,10 +1,7 @@
 import pytest
 
-from runactivity.settings.keys import DRIVING_KEYS
 from runactivity.simulator.commands import PushLever
-from runactivity.simulator.physics.records import CONTROL_NAMES
 from tests.support.layouts import Drive
-from tests.support.stock import engine
 
 
 def push(drive, control, direction, seconds=0.02):
@@ -36,5 +33,3 @@ def test_throttle_and_dynamic_brake_lock_each_other_out(tmp_path):
     assert drive.now.controls.dynamic_brake == 0
     assert drive.recording.notices[-1].text == "Close the throttle first"
     assert drive.set(throttle=0, dynamic_brake=1).set(throttle=1).now.controls.throttle == 0
-
-

@@ -20,7 +20,9 @@ def random_railway(install, seed, trains=7):
     chance = random.Random(seed)
     stations, signalled = chance.randint(1, 4), chance.random() < 0.6
     length_m = APART_M * (stations + 1)
-    layout = single_line([APART_M * (at + 1) - 300 for at in range(stations)], length_m, chance.choice([420, 600]), signalled)
+    layout = single_line(
+        [APART_M * (at + 1) - 300 for at in range(stations)], length_m, chance.choice([420, 600]), signalled
+    )
     main, loops = layout.main, layout.railway.tracks[1:]
     ends = [(main, length_m)]
     for at_m in chance.sample(range(APART_M + 800, length_m, APART_M), chance.randint(0, min(stations, 2))):
@@ -31,7 +33,9 @@ def random_railway(install, seed, trains=7):
             layout.railway.signal(main, at_m + 100, direction=-1)
             layout.railway.signal(ends[-1][0], 100, direction=-1)
     traffic = [
-        Other(f"t{number}", _moves(chance, main, loops, ends), chance.uniform(0, 12), chance.choice(CONSISTS), top_kph=90)
+        Other(
+            f"t{number}", _moves(chance, main, loops, ends), chance.uniform(0, 12), chance.choice(CONSISTS), top_kph=90
+        )
         for number in range(trains)
     ]
     problems = Problems()

@@ -19,7 +19,9 @@ def scripted(layout, heads, extra_config=""):
     described = {name: (head,) if isinstance(head, str) else head for name, head in heads.items()}
     types = "\n".join(signal_type(name, *head[1:]) for name, head in described.items())
     layout.railway.signal_types = f"{extra_config}\nSignalTypes ( {len(heads)}\n{types} )"
-    layout.railway.signal_scripts = "".join(f"SCRIPT {name}\n{head[0]}\n" for name, head in described.items() if head[0])
+    layout.railway.signal_scripts = "".join(
+        f"SCRIPT {name}\n{head[0]}\n" for name, head in described.items() if head[0]
+    )
     return layout
 
 

@@ -46,21 +46,31 @@ def both_ways(lanes: int) -> int:
     return ((lanes | lanes >> 1) & evens) * 3
 
 
-def stuck_trains(prospects: Sequence[Prospect], mover: int) -> set[int]:
-    """Those that could never finish, of the trains whose fate is bound up with the mover's."""
+def stuck_trains(prospects: Sequence[Prospect], mover: int, anyone_first: bool = False) -> set[int]:
+    """Those that could never finish, of the trains whose fate is bound up with the mover's.
+
+    Track is granted if the search succeeds with the mover going first. So in a state that was reached by grants,
+    it succeeds with some train going first, and that train will be given what it asks for.
+    """
     trains = _without_leavers({prospect.train: prospect for prospect in prospects}, until=mover)
     if mover not in trains:
         return set()
     trains = _bound_up_with(trains, mover)
-    stuck = _search(trains, mover)
-    for first in sorted(stuck - {mover}):
-        if stuck:
-            stuck = min(stuck, _search(trains, first), key=len)
-    return stuck
+    fewest = set(trains)
+    for first in dict.fromkeys([mover, *trains] if anyone_first else [mover]):
+        for opening in _openings(trains[first], trains):
+            if not (fewest := min(fewest, _search(trains | {first: opening}), key=len)):
+                return fewest
+    return fewest
 
 
-def _search(trains: dict[int, Prospect], first: int) -> set[int]:
-    trains = trains | {first: _best_move(trains[first], trains) or trains[first]}
+def _openings(train: Prospect, trains: dict[int, Prospect]) -> Iterator[Prospect]:
+    yield _best_move(train, trains) or train
+    for index in _reachable(train, [other for other in trains.values() if other is not train]):
+        yield _moved(train, index)
+
+
+def _search(trains: dict[int, Prospect]) -> set[int]:
     while trains := _without_leavers(trains):
         moves = (move(train, trains) for move in (_best_move, _lesser_evil) for train in trains.values())
         if (moved := next(filter(None, moves), None)) is None:

@@ -76,6 +76,11 @@ class Line:
         """The next junction or diamond."""
         return self._forks_m[bisect_left(self._forks_m, at_m)]
 
+    def next_waiting_place_m(self, at_m: float) -> float:
+        """A signal if there is one before the next junction; otherwise where that junction's section begins."""
+        signal_m, fork_m = self.block_end_m(at_m), self.plain_end_m(at_m)
+        return signal_m if signal_m <= fork_m else max(self.bounds_m[self.cells(fork_m - 0.01, fork_m)[0]], at_m)
+
     def is_plain(self, cell: int) -> bool:
         return self.sections[cell] >= self._first_plain
 

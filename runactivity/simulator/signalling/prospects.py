@@ -17,7 +17,7 @@ class Prospects:
         self._known: dict[int, tuple[object, Prospect]] = {}
 
     def stuck(self, mover: Train) -> set[int]:
-        return stuck_trains(self.all(), mover.id) if mover.follows_path else set()
+        return stuck_trains(self.all(), mover.id, anyone_first=True) if mover.follows_path else set()
 
     def would_strand(self, mover: Train, end_m: float) -> set[int]:
         """The trains that could no longer finish, if this one's authority reached that far."""

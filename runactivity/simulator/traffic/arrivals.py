@@ -96,6 +96,10 @@ class Arrivals:
                 self._register.remove(other, FOR_THE_PLAYER)
         stranded = self._add(train)
         self._traffic.player = train.id
+        for other in stranded:
+            line = self._interlocking.line_of(other)
+            self._interlocking.cut_back(other, line.next_waiting_place_m(other.front_m + other.stopping_m))
+        stranded = self._make_room(train)
         while stranded:
             self._register.remove(stranded[-1], FOR_THE_PLAYER)
             stranded = self._stranded_by(train)
@@ -116,6 +120,9 @@ class Arrivals:
         """Returns the other trains that it leaves with no way on."""
         self._register.add(train)
         self._wayfinding.restart(train, 1)
+        return self._make_room(train)
+
+    def _make_room(self, train: Train) -> list[Train]:
         self._passing.choose_loops(train, is_near=False)
         for other in self._stranded_by(train):
             self._passing.choose_loops(other, is_near=False)

@@ -22,11 +22,13 @@ class Dispatcher:
         )
         self._railway, self._state = control.interlocking.railway, control.interlocking.state
 
-    def obey(self, command: SignallingCommand, player: Train | None) -> tuple[str, Answer | None]:
+    def obey(self, command: SignallingCommand, player: Train | None, clock_s: float) -> tuple[str, Answer | None]:
         try:
-            return self._carry_out(command, player), "granted" if isinstance(command, AskToPass) else None
+            answer = self._carry_out(command, player)
         except Refused as refusal:
             return str(refusal), "refused"
+        self._interlocking.aspects.settle(clock_s)
+        return answer, "granted" if isinstance(command, AskToPass) else None
 
     def _carry_out(self, command: SignallingCommand, player: Train | None) -> str:
         match command:
@@ -57,7 +59,7 @@ class Dispatcher:
             raise Refused("The autopilot is driving")
         train.authority.mode = "manual"
         line = self._interlocking.line_of(train)
-        self._interlocking.cut_back(train, line.block_end_m(train.front_m + train.stopping_m))
+        self._interlocking.cut_back(train, line.next_waiting_place_m(train.front_m + train.stopping_m))
         return "Manual mode: throw the switches, and ask for each signal"
 
     def _throw(self, junction: int, player: Train | None) -> str:

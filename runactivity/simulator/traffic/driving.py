@@ -48,7 +48,9 @@ class Driving:
         if front_m is not None:
             speed_mps = train.now.speed_mps * stage.direction
             against = journey.progress.leave_at_s is not None and self._is_kept_at_platform(train)
-            whereabouts = Whereabouts(front_m, train.spec.length_m, speed_mps, train.is_driven_by_computer, against)
+            whereabouts = Whereabouts(
+                front_m, train.spec.length_m, speed_mps, train.is_driven_by_computer, train.kind == "player", against
+            )
             stop_m = journey.update(clock_s, whereabouts)
         if journey.progress.has_done_stage and self._wayfinding.turn(train):
             return self.make_progress(train, clock_s)

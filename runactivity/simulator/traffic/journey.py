@@ -20,6 +20,7 @@ class Whereabouts(NamedTuple):
     length_m: float
     speed_mps: float
     by_computer: bool
+    is_players: bool  # Then the last stop is over when boarding is.
     signal_is_against: bool  # Within sight, it shows stop.
 
 
@@ -144,7 +145,10 @@ class Journey:
         if call is None or call.stage != progress.stage:
             return math.inf
         visit, rear_m = progress.visits[progress.call], train.front_m - train.length_m
-        is_last, standing = progress.call + 1 == len(self.calls), abs(train.speed_mps) < STANDING_MPS
+        is_last, standing = (
+            train.is_players and progress.call + 1 == len(self.calls),
+            abs(train.speed_mps) < STANDING_MPS,
+        )
         if visit.arrival_s is None:
             error_m = train.front_m - call.stop_m
             if standing and (call.is_alongside(train.front_m, train.length_m) or abs(error_m) < NEAR_M):

@@ -72,7 +72,9 @@ def test_each_function_answers_as_the_manual_says(tmp_path):
 
 
 def test_features_belong_to_the_side_of_the_mast_that_they_face(tmp_path):
-    layout = scripted(plain_line(start_m=100), {"F": "state = sig_feature (SIGFEAT_USER2) * 2 + sig_feature (SIGFEAT_USER1);"})
+    layout = scripted(
+        plain_line(start_m=100), {"F": "state = sig_feature (SIGFEAT_USER2) * 2 + sig_feature (SIGFEAT_USER1);"}
+    )
     layout.railway.signal(layout.main, 1000, "F", Head("F", back_facing=True), features=("USER2",))
     drive = Drive(tmp_path, layout=layout)
     assert (heads_at(drive, 1000), heads_at(drive, 1000, direction=-1)) == ([2], [0])
@@ -87,7 +89,9 @@ def test_a_signal_without_a_mast_has_every_feature(tmp_path):
 
 
 def test_opposing_signals_are_seen_only_for_a_train(tmp_path):
-    layout = scripted(plain_line(start_m=100), FIXED | {"O": "state = opp_sig_lr (SIGFN_NORMAL) * 10 + opp_sig_mr (SIGFN_NORMAL);"})
+    layout = scripted(
+        plain_line(start_m=100), FIXED | {"O": "state = opp_sig_lr (SIGFN_NORMAL) * 10 + opp_sig_mr (SIGFN_NORMAL);"}
+    )
     layout.railway.signal(layout.main, 600, "N3", "N6", direction=-1)
     for at_m in (1000, 1500, 2000, 2500):
         layout.railway.signal(layout.main, at_m, "O")
@@ -112,14 +116,23 @@ def test_a_switch_stand_follows_its_switch_with_no_train_about(tmp_path):
     layout.moves = [Move([layout.main], 2000, 2900)]
     drive = Drive(tmp_path, layout=layout)
     before = heads_at(drive, 900)
-    ask(drive, ThrowSwitch(drive.simulator.railway.graph.junction_ahead((signal_at(drive, layout.main, 900).place.node, True))[0]))
+    ask(
+        drive,
+        ThrowSwitch(
+            drive.simulator.railway.graph.junction_ahead((signal_at(drive, layout.main, 900).place.node, True))[0]
+        ),
+    )
     assert sorted([before, heads_at(drive.run(1), 900)]) in ([[10], [21]], [[11], [20]])
 
 
 @pytest.mark.parametrize(("call", "within_m", "below_mps"), [("position (P)", 200, 99), ("speed (P, V)", 200, 10)])
 def test_approach_control_keeps_the_signal_at_danger_and_the_track_free(tmp_path, call, within_m, below_mps):
     call = call.replace("P", "approach_control_req_position").replace("V", "approach_control_req_speed")
-    head = (f"state = 7 * approach_control_{call};", "NORMAL", "ApproachControlSettings ( PositionM ( 200 ) SpeedKPH ( 36 ) )")
+    head = (
+        f"state = 7 * approach_control_{call};",
+        "NORMAL",
+        "ApproachControlSettings ( PositionM ( 200 ) SpeedKPH ( 36 ) )",
+    )
     drive = scripted_line(tmp_path, {"A": head}, {2000: "A"})
     ask(drive, SetAutopilot(True))
     drive.until(lambda: chainage(drive, drive.train) > 1500, step_s=1)
@@ -152,7 +165,9 @@ def test_a_timer_runs_from_when_the_script_starts_it(tmp_path):
 )
 def test_signals_clear_as_far_ahead_as_their_type_says(tmp_path, config, script, mast, cleared):
     places = range(1000, 4500, 500)
-    drive = scripted_line(tmp_path, {"E": (f"state = 7 * enabled; {script}", "NORMAL", config)}, dict.fromkeys(places, mast))
+    drive = scripted_line(
+        tmp_path, {"E": (f"state = 7 * enabled; {script}", "NORMAL", config)}, dict.fromkeys(places, mast)
+    )
     assert sum(aspect_at(drive.run(1), at_m) == Aspect.CLEAR_2 for at_m in places) == cleared
 
 
@@ -171,7 +186,9 @@ def test_what_cannot_be_run_is_a_located_problem_and_shows_a_safe_aspect(tmp_pat
 
 def test_a_mast_that_names_no_signal_is_a_problem(tmp_path):
     drive = scripted_line(tmp_path, {"N6": "state = 6;"}, {1000: "N6"})
-    world = next(path for path in drive.activity.parents[1].glob("WORLD/*.w") if "SignalUnit" in path.read_text("utf-16"))
+    world = next(
+        path for path in drive.activity.parents[1].glob("WORLD/*.w") if "SignalUnit" in path.read_text("utf-16")
+    )
     world.write_text(world.read_text("utf-16").replace("TrItemId ( 0 0 )", "TrItemId ( 0 77 )"), "utf-16")
     assert aspect_at(drive.reload(), 1000) == Aspect.CLEAR_1
     assert ["77 is not a signal" in problem.message for problem in drive.problems] == [True]

@@ -98,7 +98,9 @@ def test_in_manual_mode_the_player_throws_switches_and_asks_for_signals(tmp_path
     ask(drive, AskToPass())
     assert aspect_at(drive.run(1), 1920) == Aspect.RESTRICTING
     drive.rolling_at(6).set(reverser=1, throttle=0.1).until(lambda: chainage(drive, drive.train) > 2200, step_s=1)
-    front = drive.train.way.points_at(drive.bodies["position_m"])[0][0] - drive.simulator.railway.graph.sections["start"][0]
+    front = (
+        drive.train.way.points_at(drive.bodies["position_m"])[0][0] - drive.simulator.railway.graph.sections["start"][0]
+    )
     assert front[0] == pytest.approx(loop.offset_m, abs=0.1)
     assert (drive.train.authority.passed_at_danger, aspect_at(drive, 2510, loop)) == (0, Aspect.STOP)
     assert "off your path" in ask(drive, SetManualMode(False)).text
@@ -112,7 +114,9 @@ def test_a_train_that_sets_back_goes_as_the_switches_lie_and_is_given_its_path_a
     drive = Drive(tmp_path, layout=layout)
     ask(drive, ThrowSwitch(drive.simulator.snapshot().outlook.switch_behind.number))
     drive.set(reverser=-1).rolling_at(-5).until(lambda: drive.now.distance_m > 350)
-    middle = drive.train.way.points_at(drive.bodies["position_m"])[0][0] - drive.simulator.railway.graph.sections["start"][0]
+    middle = (
+        drive.train.way.points_at(drive.bodies["position_m"])[0][0] - drive.simulator.railway.graph.sections["start"][0]
+    )
     assert (middle[0], drive.train.authority.mode) == (pytest.approx(4.5, abs=0.1), "explorer")
     drive.rolling_at(5).set(reverser=1).until(lambda: chainage(drive, drive.train) > 1700)
     assert drive.autopilot().recording.outcome == "completed"
@@ -143,7 +147,9 @@ def test_a_signal_s_limit_begins_at_the_front_and_ends_behind_the_rear(tmp_path)
 
 def test_a_speed_signal_acts_as_a_post_until_it_is_reset(tmp_path):
     listed = 'SignalAspect ( CLEAR_1 "s6" SpeedMPH ( 25 ) ) SignalAspect ( CLEAR_2 "s7" SignalFlags ( OR_SPEEDRESET ) )'
-    heads = {name: (f"state = {state};", "SPEED", "", listed) for name, state in (("Set", 6), ("Keep", 5), ("Reset", 7))}
+    heads = {
+        name: (f"state = {state};", "SPEED", "", listed) for name, state in (("Set", 6), ("Keep", 5), ("Reset", 7))
+    }
     drive = scripted_line(tmp_path, heads, {1500: "Set", 2000: "Keep", 2500: "Reset"}, top_kph=90)
     assert limits_met(drive, [1400, 1600, 2200, 2600]) == [90, 40, 40, 90]
 
@@ -153,10 +159,16 @@ def test_a_temporary_restriction_binds_one_direction(tmp_path):
     layout.moves = [Move([layout.main], 100, 3000), Move([layout.main], 3000, 100, -1)]
     drive = Drive(tmp_path, layout=layout, top_kph=90)
     origin = drive.simulator.railway.graph.sections["start"][0]
-    start, end = ((x, z, a, b) for at_m in (1500, 1800) for x, z, a, _, b in [tile_rows(origin + layout.main.point(at_m))])
-    drive = Drive(tmp_path, layout=layout, top_kph=90, more={"restricted_zones": [RestrictedZone(start=start, end=end)]})
+    start, end = (
+        (x, z, a, b) for at_m in (1500, 1800) for x, z, a, _, b in [tile_rows(origin + layout.main.point(at_m))]
+    )
+    drive = Drive(
+        tmp_path, layout=layout, top_kph=90, more={"restricted_zones": [RestrictedZone(start=start, end=end)]}
+    )
     route_file = drive.simulator.scenario.route.route_file()
-    route_file.write_text(route_file.read_text("utf-16").replace("SpeedLimit", "TempRestrictedSpeed ( 8.34 ) SpeedLimit"), "utf-16")
+    route_file.write_text(
+        route_file.read_text("utf-16").replace("SpeedLimit", "TempRestrictedSpeed ( 8.34 ) SpeedLimit"), "utf-16"
+    )
     assert limits_met(drive.reload(), [1400, 1600, 1900]) == [90, 30, 90]
     drive.until(lambda: drive.train.authority.direction < 0 and chainage(drive, drive.train) < 1700, step_s=1)
     assert (round(drive.now.limit_mps / KPH), drive.now.overspeed_s) == (90, 0)

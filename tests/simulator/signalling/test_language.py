@@ -84,7 +84,9 @@ def test_scripts_are_found_by_name_however_the_file_was_saved(tmp_path, problems
 
 
 def test_an_error_is_located_and_costs_only_its_own_script(tmp_path, problems):
-    scripts = scripts_in(tmp_path, "SCRIPT a\n/* two\nlines */\nstate = * 2;\nSCRIPT b\nstate = explode (1) + 2;", problems)
+    scripts = scripts_in(
+        tmp_path, "SCRIPT a\n/* two\nlines */\nstate = * 2;\nSCRIPT b\nstate = explode (1) + 2;", problems
+    )
     assert scripts["A"].body is None
     assert run(scripts["B"], problems) == 2
     assert [(problem.line, problem.message.split(";")[0]) for problem in problems] == [

@@ -21,7 +21,10 @@ def run_safely(simulator):
         for train in traffic.trains.values():
             assert all(signalling.switches[junction] == leg for junction, leg in switches_under(train).items())
         for one, other in combinations(traffic.trains.values(), 2):
-            assert not {*one.authority.held, *one.authority.occupied} & {*other.authority.held, *other.authority.occupied}
+            assert not {*one.authority.held, *one.authority.occupied} & {
+                *other.authority.held,
+                *other.authority.occupied,
+            }
             assert not overlaps(one.way, one.low_m, one.high_m, [other])
 
 

@@ -30,14 +30,16 @@ def test_a_train_due_before_the_start_is_where_it_would_have_got_to(tmp_path):
         for at in (-3, 1)
     )
     assert train_named(later.run(59), "ai") is None
-    assert chainage(early, train_named(early, "ai")) == pytest.approx(chainage(later, train_named(later.run(181), "ai")))
+    assert chainage(early, train_named(early, "ai")) == pytest.approx(
+        chainage(later, train_named(later.run(181), "ai"))
+    )
 
 
 @pytest.mark.parametrize("signalled", [True, False])
 def test_opposing_trains_meet_at_the_loop_by_a_passing_path(tmp_path, signalled):
     layout = single_line([2200], signalled=signalled)
     main, loop = layout.railway.tracks
-    drive = Drive(tmp_path, layout=layout, traffic=[Other("down", [Move([main], 4900, 100, -1, passing=[loop])], 0.1)])
+    drive = Drive(tmp_path, layout=layout, traffic=[Other("down", [Move([main], 4900, 100, -1, passing=[loop])], -0.1)])
     ask(drive, SetAutopilot(True))
     down = train_named(drive.run(7), "down")
     drive.until(lambda: chainage(drive, down) < chainage(drive, drive.train), step_s=1)
@@ -65,22 +67,31 @@ def test_a_stop_moves_to_the_loop_s_platform(tmp_path):
 
 def test_a_train_that_could_never_get_past_is_not_placed_and_says_why(tmp_path):
     layout = plain_line(5000, start_m=100)
-    traffic = [Other("against", [Move([layout.main], 4900, 20, -1)], 1), Other("on top", [Move([layout.main], 110, 900)], 1)]
+    traffic = [
+        Other("against", [Move([layout.main], 4900, 20, -1)], 1),
+        Other("on top", [Move([layout.main], 110, 900)], 1),
+    ]
     drive = Drive(tmp_path, layout=layout, traffic=traffic, braked=True)
     assert drive.until(lambda: record_of(drive, "against") and record_of(drive, "on top"), step_s=10) == 960
-    assert [(record.placed, "Test" in record.reason) for record in drive.simulator.state.traffic.gone] == [(False, True)] * 2
+    assert [(record.placed, "Test" in record.reason) for record in drive.simulator.state.traffic.gone] == [
+        (False, True)
+    ] * 2
 
 
 def test_a_train_waits_to_be_placed_until_the_one_before_has_gone(tmp_path):
     layout = beside(signalled_line())
-    drive = Drive(tmp_path, layout=layout, traffic=[Other(name, [Move([layout.main], 100, 4900)]) for name in ("a", "b")])
+    drive = Drive(
+        tmp_path, layout=layout, traffic=[Other(name, [Move([layout.main], 100, 4900)]) for name in ("a", "b")]
+    )
     assert all(record.placed and record.distance_m > 4700 for record in until_gone(drive, "a", "b"))
 
 
 def test_the_player_s_place_is_kept_from_earlier_traffic(tmp_path):
     layout = signalled_line([1000, 3000], 9000)
     layout.moves = [Move([layout.main], 3500, 8900)]
-    drive = Drive(tmp_path, layout=layout, traffic=[Other("behind", [Move([layout.main], 100, 8000)], -0.5)], braked=True)
+    drive = Drive(
+        tmp_path, layout=layout, traffic=[Other("behind", [Move([layout.main], 100, 8000)], -0.5)], braked=True
+    )
     behind = train_named(drive, "behind")
     drive.until(lambda: behind.now.speed_mps == 0, step_s=1)
     assert 2950 < chainage(drive, behind) < 3000
@@ -89,7 +100,9 @@ def test_the_player_s_place_is_kept_from_earlier_traffic(tmp_path):
 def test_it_leaves_on_time_with_its_exit_signal_held_until_two_minutes_before(tmp_path):
     layout = signalled_line([2050, 4000], head="Controlled")
     platform = layout.railway.platform(layout.main, 1800, 2000, "Halt")
-    drive = Drive(tmp_path, layout=layout, stops=[(platform, 8), (layout.railway.platform(layout.main, 4500, 4700, "End"), 12)])
+    drive = Drive(
+        tmp_path, layout=layout, stops=[(platform, 8), (layout.railway.platform(layout.main, 4500, 4700, "End"), 12)]
+    )
     ask(drive, SetAutopilot(True))
     assert drive.until(lambda: aspect_at(drive, 2050) > Aspect.STOP, step_s=1) == 6 * 60
     assert drive.until(lambda: drive.now.speed_mps > 0.2, step_s=1) == pytest.approx(2 * 60 + 4, abs=4)
@@ -101,7 +114,11 @@ def test_it_shortens_its_dwell_when_late(tmp_path):
         layout = plain_line(5000, start_m=100)
         stops = [(layout.railway.platform(layout.main, at_m, at_m + 200, str(at_m)), minutes) for at_m in (1800, 4000)]
         waiting = {"passengers": [{"platform_item": 0, "count": 10}]}
-        visit = Drive(tmp_path / str(minutes), layout=layout, stops=stops, more=waiting).autopilot().train.journey.progress.visits[0]
+        visit = (
+            Drive(tmp_path / str(minutes), layout=layout, stops=stops, more=waiting)
+            .autopilot()
+            .train.journey.progress.visits[0]
+        )
         dwells_s.append(visit.departure_s - visit.arrival_s)
     assert dwells_s[0] == 50
     assert dwells_s[1] >= 100
