@@ -5,12 +5,12 @@ from runactivity.simulator.activity.recording import Recording
 from runactivity.simulator.signalling.interlocking import STANDING_MPS, Interlocking
 from runactivity.simulator.signalling.signals import Signal
 from runactivity.simulator.traffic.contacts import Neighbour
-from runactivity.simulator.traffic.driving import STOP_SHORT_M
 from runactivity.simulator.traffic.register import Register
 from runactivity.simulator.train import Train
 
 CRASH_MPS = 15 * KPH
 OVERRUN_M = 2.0
+SHUNTED_WITHIN_M = 50.0
 STALLED_AFTER_S = 600
 DEADLOCKED_AFTER_S = 300
 GIVE_UP_AFTER_S = 3600
@@ -71,7 +71,7 @@ class Mishaps:
             self._give_up(train, "is too long to draw clear of the switch where it reverses, and must be divided")
         elif progress.stalled_s > STALLED_AFTER_S:
             self._give_up(train, "cannot get moving")
-        elif waited_s > 10 and ahead and ahead.gap_m < 2 * STOP_SHORT_M and is_only_parked:
+        elif waited_s > 10 and ahead and ahead.gap_m < SHUNTED_WITHIN_M and is_only_parked:
             self._give_up(train, f"cannot go on until {ahead.train.name}, which stands on its path, has been shunted")
         elif waited_s > GIVE_UP_AFTER_S and train.kind == "player":
             blocker = self._register.trains.get(train.authority.blocked_by or -1)
