@@ -7,6 +7,7 @@ import numpy as np
 
 from assets.mesh import GLOSSY, Mesh, Paint, colour, sheet_normals
 from assets.painting import Canvas, Panel, noise, rgb, texture_of
+from runactivity.formats.shape_animation import Keys
 from runactivity.formats.texture import Texture
 from runactivity.jit import Floats
 
@@ -15,6 +16,7 @@ SKIN_BOTTOM_M, SKIN_TOP_M, SKIN_HALF_WIDTH_M = 0.5, 4.2, 1.55
 # The side is cut in two, to give it twice the pixels.
 _REAR_SIDE, _FRONT_SIDE = (0.0, 0.0, 1.0, 0.3125), (0.0, 0.3125, 1.0, 0.625)
 _FRONT_END, _REAR_END = (0.0, 0.625, 0.375, 1.0), (0.375, 0.625, 0.75, 1.0)
+DOOR_FOOT_M, DOOR_HEAD_M = 1.1, 3.2
 _OVERLAP_M = 0.2
 _CORNER_ANGLES = np.radians([0, 4, 12, 25, 45, 62, 76, 85, 89, 90])
 _END_FROM = 3  # The corner's first rings still show the side's paint.
@@ -65,6 +67,43 @@ def add_shell(mesh: Mesh, shell: Shell, image: str) -> None:
                 mesh.sheet(grid[:, order], paint.uvs(shares, up)[:, order], paint, normals[:, order])
         floor = points[0, [0, *range(2, points.shape[1])]]
         mesh.face(np.concatenate([floor, floor[-2::-1] * np.array([-1, 1, 1])]), colour(0x1A1A1A), both_sides=True)
+
+
+def add_door(mesh: Mesh, shell: Shell, image: str, middle_z: float, width_m: float, leaves: int) -> None:
+    """A plug door on each side. Shut, it lies just inside the painted one; it pushes out and then slides."""
+    widths, heights = np.array(shell.outline).T
+    levels = np.array([DOOR_FOOT_M, *(y for y in heights if DOOR_FOOT_M < y < DOOR_HEAD_M), DOOR_HEAD_M])
+    half_m, dark = shell.length_m / 2, colour(0x17181A)
+    skin, from_z = (Paint(image, _FRONT_SIDE), -_OVERLAP_M) if middle_z > 0 else (Paint(image, _REAR_SIDE), -half_m)
+    edges = np.linspace(middle_z - width_m / 2, middle_z + width_m / 2, leaves + 1).tolist()
+    # A single leaf slides toward the middle of the car.
+    ways = (-1, 1) if leaves == 2 else (-np.sign(middle_z),)
+    panels = [
+        (edges[0], edges[-1], dark, 0.0, 0.035),
+        *((*edges[at : at + 2], skin, way, 0.08) for at, way in enumerate(ways)),
+    ]
+    for side, letter in ((1, "A"), (-1, "D")):
+        for rear_z, front_z, paint, way, out_m in panels:
+            z, y = np.meshgrid((rear_z, front_z)[::side], levels)
+            points = np.stack([side * (np.interp(y, heights, widths) - 0.025), y, z], axis=-1)
+            uvs = paint.uvs((z - from_z) / (half_m + _OVERLAP_M), (y - SKIN_BOTTOM_M) / (SKIN_TOP_M - SKIN_BOTTOM_M))
+            part = mesh.part(f"DOOR_{letter}{len(mesh.parts)}", (0, 0, 0))
+            part.sheet(points, uvs, paint)
+            slid_m = 0.92 * way * (front_z - rear_z)
+            moves = [(0, 0, 0, 0), (1, side * out_m, 0, 0.1 * slid_m), (2, side * out_m, 0, slid_m)]
+            part.keys = Keys(np.zeros((0, 5)), np.array(moves, float))
+
+
+def add_wiper(mesh: Mesh, shell: Shell, way: int, x: float, foot_m: float, length_m: float) -> None:
+    end = shell.front if way > 0 else shell.rear
+    heights = np.array([foot_m, foot_m + length_m])
+    z = way * (shell.length_m / 2 - max(end.depths_m) + np.interp(heights, end.heights_m, end.depths_m) + 0.035)
+    foot, tip = np.column_stack([(x, x), heights, z])
+    part = mesh.part(f"WIPERARM{len(mesh.parts)}", foot)
+    part.bar(foot, tip, 0.025, 0.02, colour(0x0A0A0A))
+    axis = np.cross(tip - foot, (1, 0, 0)) / np.linalg.norm(tip - foot)
+    halves = np.radians([40, 0, -40, 0, 40])[:, None] / 2
+    part.keys = Keys(np.hstack([np.arange(5)[:, None], np.sin(halves) * axis, np.cos(halves)]), np.zeros((0, 4)))
 
 
 def _quarter(widths: Floats, heights: Floats, half_m: float, end: End) -> Floats:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from assets.mesh import FULL_BRIGHT, GLOSSY, Mesh, Paint, Part, colour
+from assets.mesh import GLOSSY, Mesh, Paint, Part, colour
 from runactivity.formats.coordinates import quaternion
 from runactivity.formats.shape_animation import Keys
 
@@ -83,10 +83,10 @@ def add_gangway(mesh: Mesh, length_m: float, way: int) -> None:
 def add_lamps(mesh: Mesh, z: float, height_m: float, apart_m: float) -> None:
     way = math.copysign(1, z)
     for side in SIDES:
-        for x, radius, lens in ((apart_m / 2, 0.095, 0xFFF6D8), (apart_m / 2 - 0.27, 0.06, 0x701010)):
+        for x, radius, lens in ((apart_m / 2, 0.095, 0xB8B8A8), (apart_m / 2 - 0.27, 0.06, 0x501010)):
             base = (side * x, height_m, z - way * 0.25)
             mesh.lathe(base, (0, 0, way), [(0, radius + 0.025), (0.27, radius + 0.025), (0.27, radius)], STEEL)
-            mesh.lathe(base, (0, 0, way), [(0.27, radius), (0.29, 0)], colour(lens, FULL_BRIGHT))
+            mesh.lathe(base, (0, 0, way), [(0.27, radius), (0.29, 0)], colour(lens, GLOSSY))
 
 
 def add_equipment(mesh: Mesh, span_m: float, floor_m: float, seed: int) -> None:

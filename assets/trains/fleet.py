@@ -8,10 +8,11 @@ from assets.cabs.files import cab_steps, fitted_with_cab
 from assets.mesh import PALETTE, Mesh, palette_texture
 from assets.trains import wagons
 from assets.trains.body import Shell, paint_skin
+from assets.trains.effects import COAL, fitted_with_effects
 from assets.trains.figures import vehicle_files
 from assets.trains.locomotives import diesel_locomotive, electric_locomotive
 from assets.trains.passenger import BRANCH, EXPRESS, HERITAGE, REGIONAL, SUBURBAN, passenger_car
-from assets.trains.steam import steam_engine, tender
+from assets.trains.steam import coal, steam_engine, tender
 from runactivity.formats.consist import Consist, ConsistEntry, write_consist
 from runactivity.formats.shape_writer import write_shape
 from runactivity.formats.texture import write_ace
@@ -77,6 +78,7 @@ def fleet_steps(install: Path) -> list[Callable[[], None]]:
     return [
         *cab_steps(folder, vehicle_files()),
         *(partial(_write_vehicle, folder, name, file) for name, file in vehicle_files().items()),
+        lambda: write_shape(folder / COAL.shape, coal(vehicle_files()["tender"].wagon.size_m[2]).shape(RAIL_TOP_M)),
         lambda: write_ace(folder / PALETTE, palette_texture()),
         lambda: write_ace(folder / wagons.SHEETS, wagons.wagon_sheets()),
         partial(_write_consists, install / "TRAINS/CONSISTS"),
@@ -91,7 +93,10 @@ def _write_vehicle(folder: Path, name: str, file: VehicleFile) -> None:
     else:
         mesh = _PLAIN[name](length_m)
     write_shape(folder / f"{name}.s", mesh.shape(RAIL_TOP_M))
-    write_vehicle(folder / (f"{name}.eng" if file.engine else f"{name}.wag"), fitted_with_cab(name, file))
+    write_vehicle(
+        folder / (f"{name}.eng" if file.engine else f"{name}.wag"),
+        fitted_with_cab(name, fitted_with_effects(name, file)),
+    )
 
 
 def _write_consists(folder: Path) -> None:

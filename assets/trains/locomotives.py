@@ -6,7 +6,7 @@ import numpy as np
 
 from assets.mesh import Mesh, colour
 from assets.painting import Panel, shade
-from assets.trains.body import End, Shell, add_shell
+from assets.trains.body import End, Shell, add_shell, add_wiper
 from assets.trains.fittings import (
     BLACK,
     INSULATOR,
@@ -72,7 +72,7 @@ def _paint_end(body: int, stripe: int, number: str, diesel: bool, panel: Panel) 
     panel.rectangle(-1.22, 2.47, 1.22, 3.32, SEAL if not diesel else body, 0.15)
     for side in SIDES:
         panel.window(side * 0.07, 2.56, side * 1.12, 3.22, SEAL)
-        panel.line([(side * 0.3, 2.54), (side * 0.7, 3.0)], 0.02, 0x060606)
+
     panel.text(0, 2.03 if diesel else 2.3, number, 0.22, SEAL if diesel else stripe)
     panel.disc(0, 3.48, 0.12, SEAL)
     panel.disc(0, 3.48, 0.09, 0xFFF6D8)
@@ -85,6 +85,8 @@ def _locomotive(image: str, length_m: float, end: End, body: int, stripe: int, d
     add_buffers(mesh, length_m)
     for way in SIDES:
         add_lamps(mesh, way * (half_m - 0.03), 1.7, 1.9)
+        for x in (-0.55, 0.55):
+            add_wiper(mesh, shell, way, x, 2.53, 0.55)
         plough = np.array([(-1.2, 0.2, -0.75), (0, 0.2, -0.15), (1.2, 0.2, -0.75)])
         plough[:, 2] = way * (half_m + plough[:, 2])
         mesh.prism(plough, plough + np.array([0, 0.65, -way * 0.15]), BLACK)

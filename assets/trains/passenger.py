@@ -8,7 +8,7 @@ import numpy as np
 
 from assets.mesh import Mesh, colour
 from assets.painting import Panel, shade
-from assets.trains.body import End, Shell, add_shell
+from assets.trains.body import DOOR_FOOT_M, DOOR_HEAD_M, End, Shell, add_door, add_shell, add_wiper
 from assets.trains.fittings import (
     BLACK,
     IRON,
@@ -78,7 +78,7 @@ def _paint_side(
         panel.rectangle(door - door_m / 2 - 0.03, 1.07, door + door_m / 2 + 0.03, 3.23, SEAL, 0.08)
         leaves = np.linspace(door - door_m / 2, door + door_m / 2, 3 if door_m > 1 else 2)
         for left, right in pairwise(leaves):
-            panel.rectangle(left + 0.012, 1.1, right - 0.012, 3.2, livery.door, 0.05)
+            panel.rectangle(left + 0.012, DOOR_FOOT_M, right - 0.012, DOOR_HEAD_M, livery.door, 0.05)
             panel.window(left + 0.17, 2.0, right - 0.17, 2.98, SEAL)
         panel.rectangle(door - door_m / 2, 0.98, door + door_m / 2, 1.06, 0xB8BABC)
     for way in cabs:
@@ -93,7 +93,6 @@ def _paint_nose(livery: Livery, number: str, panel: Panel) -> None:
     panel.rectangle(-1.16, 1.17, 1.16, 3.5, livery.nose, 0.3)
     panel.rectangle(-1.08, 1.98, 1.08, 3.46, SEAL, 0.22)
     panel.window(-0.98, 2.1, 0.98, 3.08, SEAL, radius=0.14)
-    panel.line([(0.1, 2.08), (0.55, 2.72)], 0.025, 0x060606)
     panel.text(0, 3.27, "Highball", 0.2, 0xFFB030)
     panel.text(0, 1.72, number, 0.2, SEAL if livery.nose != livery.body else 0xFFFFFF)
 
@@ -115,11 +114,14 @@ def passenger_car(
     side = partial(_paint_side, livery, half_m, cabs, doors, door_m)
     shell = Shell(body_m, OUTLINE, nose if 1 in cabs else inner, nose if -1 in cabs else inner, side)
     add_shell(mesh, shell, image)
+    for z in doors:
+        add_door(mesh, shell, image, z, door_m, 2 if power else 1)
     add_bogies(mesh, length_m - 7.2, 2.5, 0.44)
     add_equipment(mesh, length_m - 11.4, FLOOR_M, len(image))
     for way in (-1, 1):
         if way in cabs:
             add_lamps(mesh, way * (half_m - 0.04), 1.5, 1.7)
+            add_wiper(mesh, shell, way, 0.0, 2.06, 0.8)
             mesh.box((0, 0.98, way * (length_m / 2 - 0.45)), (0.42, 0.3, 0.9), IRON)
             plough = np.array([(-1.2, 0.25, -1.3), (-0.5, 0.25, -0.35), (0.5, 0.25, -0.35), (1.2, 0.25, -1.3)])
             plough[:, 2] = way * (half_m + plough[:, 2])

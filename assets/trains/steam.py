@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from assets.mesh import FULL_BRIGHT, GLOSSY, Mesh, Part, colour
+from assets.mesh import GLOSSY, Mesh, Part, colour
 from assets.trains.fittings import BLACK, GRIME, IRON, SIDES, STEEL, add_bogies, add_buffers, add_wheelset
 from assets.trains.wagons import add_heap
 from runactivity.formats.coordinates import quaternion
@@ -15,6 +15,7 @@ DRIVER_RADIUS_M, CRANK_M, MAIN_ROD_M = 0.87, 0.33, 3.0
 DRIVERS_Z = (1.0, -1.1, -3.3)
 BOILER_Y, PLATE_Y = 2.72, 1.85
 FRAMES_PER_TURN = 16
+_TENDER_ENDS_M = 0.9
 GREEN, SOOT = colour(0x1D5236, GLOSSY), colour(0x202022, GLOSSY)
 RED, BRASS, GLASS = colour(0xB0241C), colour(0xD0A840, GLOSSY), colour(0x2C3C48, GLOSSY)
 
@@ -30,7 +31,7 @@ def steam_engine(length_m: float) -> Mesh:
     for side in SIDES:
         mesh.box((side * 1.38, PLATE_Y - 0.05, 0.6), (0.03, 0.14, 8.0), RED)
         mesh.box((side * 0.85, 1.45, front - 0.15), (0.2, 0.28, 0.2), BLACK)
-        mesh.lathe((side * 0.85, 1.46, front - 0.05), (0, 0, 1), [(0, 0.08), (0.03, 0)], colour(0xFFF6D8, FULL_BRIGHT))
+        mesh.lathe((side * 0.85, 1.46, front - 0.05), (0, 0, 1), [(0, 0.08), (0.03, 0)], colour(0xB8B8A8, GLOSSY))
     _add_boiler(mesh)
     _add_cab(mesh, -length_m / 2)
     bogie = mesh.part("BOGIE1", (0, 0.45, 3.75))
@@ -147,7 +148,7 @@ def _add_motion(mesh: Mesh, side: int) -> None:
 
 def tender(length_m: float) -> Mesh:
     mesh = Mesh()
-    body_m = length_m - 0.9
+    body_m = length_m - _TENDER_ENDS_M
     mesh.box((0, 1.15, 0.15), (2.6, 0.25, length_m - 0.5), BLACK)
     mesh.box((0, 2.0, 0.05), (2.7, 1.5, body_m), GREEN, SOOT)
     for side in SIDES:
@@ -159,8 +160,13 @@ def tender(length_m: float) -> Mesh:
         mesh.bar((side * 1.3, 2.98, -1.0), (side * 1.3, 2.98, body_m / 2), 0.06, 0.5, GREEN)
     for z in (-1.0, body_m / 2):
         mesh.box((0, 2.98, z), (2.6, 0.5, 0.06), GREEN)
-    add_heap(mesh, (0, 3.05, (body_m / 2 - 1.0) / 2), 2.54, body_m / 2 + 0.94, 0.55, 0x1A1A1C)
     mesh.tube((0, 2.75, -2.3), (0, 2.98, -2.3), 0.35, GRIME)
     add_buffers(mesh, length_m, (-1,), RED)
     add_bogies(mesh, length_m - 4.3, 1.8, 0.47, freight=True)
+    return mesh
+
+
+def coal(tender_m: float) -> Mesh:
+    mesh, half_m = Mesh(), (tender_m - _TENDER_ENDS_M) / 2
+    add_heap(mesh, (0, 3.05, (half_m - 1.0) / 2), 2.54, half_m + 0.94, 0.55, 0x1A1A1C)
     return mesh

@@ -30,6 +30,14 @@ from runactivity.formats.units import (
 from runactivity.formats.wagon import Nozzle, Size
 
 CURRENT = Quantity("a current", {"a": 1, "amp": 1, "amps": 1})
+INSTEAD_OF_SCRIPTS = {
+    "ORTSTrainControlSystem": "the alerter and the overspeed monitor of its file",
+    "ORTSTrainBrakeController": "the train brake's notches",
+    "ORTSEngineBrakeController": "the engine brake's notches",
+    "ORTSCircuitBreaker": "an automatic breaker",
+    "ORTSTractionCutOffRelay": "an automatic relay",
+    "ORTSPowerSupply": "the standard power supply",
+}
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -175,6 +183,7 @@ class Engine(Block):
     type: Annotated[str, Key("Type")] = ""
     name: Annotated[str, Key("Name")] = ""
     cab_view: Annotated[str, Key("CabView")] = ""
+    procedures: Annotated[str, Key("EngineOperatingProcedures")] = ""
     head_out_m: Annotated[Triple | None, Key("HeadOut"), LENGTH] = None
     sound: Annotated[str, Key("Sound")] = ""
     exhausts: Annotated[list[Nozzle], Key("Effects/DieselSpecialEffects/*")] = []
@@ -225,3 +234,14 @@ class Engine(Block):
     combined_control: Annotated[CombinedControl | None, Key("EngineControllers/Combined_Control")] = None
     alerter: Annotated[Monitor | None, Key("VigilanceMonitor")] = None
     overspeed_monitor: Annotated[Monitor | None, Key("OverspeedMonitor")] = None
+
+
+class ScriptedDevice(Block):
+    """A key that may name a C# script."""
+
+    key: Annotated[str, Keyword()] = ""
+    choice: Annotated[str, At(0)] = ""
+
+
+class Scripts(Block):
+    devices: Annotated[list[ScriptedDevice], Key("|".join(INSTEAD_OF_SCRIPTS))] = []

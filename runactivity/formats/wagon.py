@@ -80,6 +80,7 @@ class FreightAnimation(Block):
     offset_m: Annotated[Triple, Key("Offset"), LENGTH] = (0.0, 0.0, 0.0)
     flipped: Annotated[bool, Key("Flip")] = False
     visibility: Annotated[str, Key("Visibility")] = "Outside"
+    lowest_m: Annotated[float, Key("MinHeight"), LENGTH] = 0.0
     highest_m: Annotated[float, Key("MaxHeight"), LENGTH] = 0.0
     intake: Annotated[IntakePoint | None, Key("IntakePoint")] = None
     static_weight_kg: Annotated[NonNegativeFloat, Key("FreightWeight"), MASS] = 0.0

@@ -28,6 +28,7 @@ from runactivity.viewer.uniforms import shared_rows
 from runactivity.viewer.world import World
 
 _PAN_ROWS_PER_S = 220.0
+_DARK_BELOW = -0.085  # The sine of the sun's height.
 _KEPT = 3  # Cabs that stay loaded, so that changing back is immediate.
 End = tuple[VehicleType, bool]  # A vehicle, and whether it is its rear cab.
 Form = FlatCab | SolidCab
@@ -135,7 +136,7 @@ class Cabs:
             form.look(
                 frame.view, model.frame_of(train.spec.lead), frame.field_of_view_deg, self._display.size, light.to_sun
             )
-        is_dark = scene.in_tunnel or scene.is_night
+        is_dark = scene.in_tunnel or light.sun[1] <= _DARK_BELOW
         form.light(Lighting(is_dark * (1 + (self._now.controls["cab_light"] > 0))))
 
     def step_view(self, step: int) -> None:

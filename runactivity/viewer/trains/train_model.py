@@ -1,30 +1,32 @@
 """One train's vehicles merged into a few draw calls, and the buffer of poses that moves them."""
 
-from dataclasses import dataclass
+import math
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 import panda3d.core as p3d
 
-from runactivity.jit import Floats
+from runactivity.jit import Floats, Records
+from runactivity.simulator.physics.records import CONTROL_NAMES
 from runactivity.simulator.snapshot import TrainView
-from runactivity.viewer.batches import Batches
-from runactivity.viewer.surfaces import Surface
+from runactivity.viewer.batches import Batches, bound
 from runactivity.viewer.texture_pages import Lease
-from runactivity.viewer.trains.poses import pose_train
-from runactivity.viewer.trains.rig import PART, Rig
+from runactivity.viewer.trains.lights import Running, is_lit, shine
+from runactivity.viewer.trains.poses import CAR, pose_train
+from runactivity.viewer.trains.rig import KEY_SAMPLES
+from runactivity.viewer.trains.smoke import Smoke
+from runactivity.viewer.trains.vehicle_model import VehicleModel
+from runactivity.viewer.trains.workings import running_of, set_motions, set_plumes
+from runactivity.viewer.uniforms import PoseBuffer
 
 MAX_PARTS = 2**16 - 1
-
-
-@dataclass(frozen=True)
-class VehicleModel:
-    surfaces: list[Surface]
-    rig: Rig
-    eye_m: Floats  # The driver's, in the vehicle's frame.
-    length_m: float
-    looks_back: bool
-    look_down: float
+_SEEN = (
+    *("headlight", "pantograph", "pantograph_2", "doors_left", "doors_right", "mirrors", "wipers"),
+    *("bell", "horn", "cylinder_cocks", "emergency"),
+)
+_seen_controls = itemgetter(*map(CONTROL_NAMES.index, _SEEN))
+_REVIEW_S = 0.5  # What changes slowly, such as the smoke, is looked at this often, and by each train in its turn.
 
 
 class TrainModel:
@@ -32,66 +34,114 @@ class TrainModel:
 
     def __init__(self, models: list[VehicleModel], flipped: list[bool], batches: Batches, lease: Lease) -> None:
         self.vehicles, self.lease = models, lease
-        self.facings = np.where(flipped, -1.0, 1.0)
-        self.positions_m = np.zeros(len(models))
-        self._firsts = np.cumsum([0, *(len(model.rig.parts) for model in models)])
-        self._parts = np.concatenate([model.rig.parts for model in models], dtype=PART)
-        self._keys = np.concatenate([model.rig.keys for model in models])
-        self._order = np.concatenate(
-            [model.rig.order + first for model, first in zip(models, self._firsts, strict=False)]
-        )
-        first_key = 0
-        for vehicle, (model, first) in enumerate(zip(models, self._firsts.tolist(), strict=False)):
-            own = self._parts[first : self._firsts[vehicle + 1]]
-            own["vehicle"], own["parent"], own["keys"] = vehicle, own["parent"] + first, own["keys"] + first_key
-            first_key += len(model.rig.keys)
-            if self._firsts[vehicle + 1] <= MAX_PARTS:
+        self.facings, self.positions_m = np.where(flipped, -1.0, 1.0), np.zeros(len(models))
+        rigs = [model.rig for model in models]
+        firsts = np.cumsum([0, *(len(rig.parts) for rig in rigs)])
+        first_keys = KEY_SAMPLES * np.cumsum([0, *(len(rig.keys) for rig in rigs)])
+        numbers = np.arange(len(models))
+        self._parts = _joined([rig.parts for rig in rigs], parent=firsts, keys=first_keys, vehicle=numbers)
+        self._lamps = _joined([model.lamps.records for model in models], part=firsts)
+        self._nozzles = _joined([model.nozzles for model in models], part=firsts, vehicle=numbers)
+        self._keys = np.concatenate([np.zeros((0, 4, 3)), *(keys for rig in rigs for keys in rig.keys)])
+        self._order = np.concatenate([np.add(rig.order, first) for rig, first in zip(rigs, firsts, strict=False)])
+        self._bodies: list[int] = (firsts[:-1] + [rig.body for rig in rigs]).tolist()
+        self._cars = np.zeros(len(models), CAR)
+        self._cars["body"], self._cars["facing"] = self._bodies, self.facings
+        self._cars["seconds"] = [rig.seconds for rig in rigs]
+        self._poses = np.zeros((len(self._parts) + 2, 4, 3))
+        self.place, self.beam = self._poses[self._bodies[len(models) // 2], 3], np.zeros(12)
+        for model, first, end in zip(models, firsts.tolist(), firsts[1:], strict=False):
+            if end <= MAX_PARTS:
                 batches.add(model.surfaces, first_part=first)
-        self._poses, self._scratch = np.zeros((len(self._parts), 4, 3)), np.zeros((2, 4, 3))
-        self._pantographs = np.zeros((len(models), 2))
-        self._rows = np.zeros((len(self._parts), 4, 4), np.float32)
-        self._buffer = p3d.Texture("poses")
-        self._buffer.setup_buffer_texture(
-            4 * len(self._parts), p3d.Texture.T_float, p3d.Texture.F_rgba32, p3d.Geom.UH_dynamic
-        )
         self.node: Any = p3d.NodePath("train")
-        self.node.set_shader_input("poses", self._buffer)
-        self.node.node().set_final(True)
-        self.node.node().set_bounds_type(p3d.BoundingVolume.BT_box)
-        self._reach_m = 5 + max(model.length_m for model in models) / 2
+        self._buffer = PoseBuffer(self.node, len(self._parts))
         batches.attach_to(self.node, posed=True)
+        lengths_m = [model.length_m + 1 for model in models]
+        self.reach_m = max(sum(lengths_m[: len(models) // 2 + 1]), sum(lengths_m[len(models) // 2 :]))
+        bound(self.node, np.array([[-1, -0.1, -1], [1, 0.1, 1]]) * self.reach_m, 6.0)
+        self._view: TrainView | None = None
+        self._seen: tuple[object, ...] = ()
+        self._running: Running | None = None
+        self._posed_at_s = self._smoked_at_s = self._reviewed_at_s = -math.inf
+        self._hidden: int | None = None
+        self._posing: tuple[Any, ...] = ()
+        self._needs_sending = False
 
-    def pose(self, view: TrainView, positions_m: Floats) -> None:
-        self.positions_m = positions_m
-        if len(view.spec.engines):
-            self._pantographs[:] = view.state.engines["pantographs"][max(view.spec.whole["lead_engine"][0], 0)]
-        guesses = np.array(view.state.bodies["piece"])
-        pose_train(
-            view.way.graph.sections,
-            view.way.pieces,
-            self._parts,
-            self._order,
-            self._keys,
-            positions_m,
-            guesses,
-            self.facings,
-            self._pantographs,
-            self._poses,
-            self._scratch,
-        )
+    def pose(
+        self,
+        earlier: TrainView,
+        view: TrainView,
+        share: float,
+        clock_s: float,
+        cants: Records,
+        outside: tuple[bool, int],
+    ) -> None:
+        """That share of the way between two views. `outside` is whether it is night, and the weather."""
+        anew = False
+        if view is not self._view or outside != self._seen[-1]:
+            anew = self._view is None or view.way is not self._view.way
+            self._review(view, clock_s, outside)
+            self._view, later_m = view, view.state.bodies["position_m"]
+            # Distances on another way cannot be blended with these, unless they are counted from the same place.
+            earlier_m = earlier.state.bodies["position_m"]
+            if earlier.way is not view.way and abs(later_m[0] - earlier_m[0]) > 200:
+                earlier_m = later_m
+            way, fixed = view.way, (self._parts, self._order, self._keys, self._cars)
+            self._posing = way.graph.sections, cants, way.pieces, *fixed, earlier_m, later_m
+        elapsed_s, self._posed_at_s = min(abs(clock_s - self._posed_at_s), 1e6), clock_s
+        self._needs_sending |= self._repose(share, elapsed_s, anew)
+        if len(self._lamps):
+            self._needs_sending |= shine(self._lamps, clock_s, elapsed_s, self._poses, self._buffer.rows, self.beam)
+
+    def _repose(self, share: float, elapsed_s: float, anew: bool) -> bool:
+        self._share = share
+        return pose_train(*self._posing, share, elapsed_s, anew, self.positions_m, self._poses, self._buffer.rows)
+
+    def _review(self, view: TrainView, clock_s: float, outside: tuple[bool, int]) -> None:
+        values = view.state.whole["controls"].item()
+        seen = _seen_controls(values), outside
+        if seen == self._seen and abs(clock_s - self._reviewed_at_s) < _REVIEW_S * (1 + view.id % 7 / 20):
+            return
+        self._seen, self._reviewed_at_s, controls = seen, clock_s, dict(zip(CONTROL_NAMES, values, strict=True))
+        if (running := running_of(view, controls, *outside)) != self._running:
+            self._running, count = running, len(self.vehicles)
+            self._lamps["on"] = [
+                is_lit(wanted, running, index, count, facing)
+                for index, (model, facing) in enumerate(zip(self.vehicles, self.facings.tolist(), strict=True))
+                for wanted in model.lamps.conditions
+            ]
+        set_motions(self._cars, view, controls, running)
+        if len(self._nozzles):
+            set_plumes(self._nozzles, view, controls)
 
     def frame_of(self, vehicle: int) -> Floats:
         """Its right, up and forward axes and its position in the world."""
-        frame = self._poses[self._firsts[vehicle + 1] - 1].copy()
-        frame[2] /= np.linalg.norm(frame[2])
+        frame = self._poses[self._bodies[vehicle]].copy()
+        frame[2] /= math.hypot(*frame[2].tolist())
         return frame
 
-    def send_poses(self, eye: Floats, hidden_vehicle: int | None) -> None:
-        self._rows[:, :3, :3], self._rows[:, 3, :3] = self._poses[:, :3], self._poses[:, 3] - eye
-        if hidden_vehicle is not None:
-            self._rows[self._firsts[hidden_vehicle] : self._firsts[hidden_vehicle + 1]] = 0
-        # Vertices are placed by the shader, so Panda3D has to be told where the train is.
-        middles = self._poses[self._firsts[1:] - 1, 3] - eye
-        low, high = middles.min(axis=0) - self._reach_m, middles.max(axis=0) + self._reach_m
-        self.node.node().set_bounds(p3d.BoundingBox(p3d.LPoint3(*low), p3d.LPoint3(*high)))
-        self._buffer.set_ram_image(self._rows.data.cast("B"))
+    def smoke(self, smoke: Smoke) -> None:
+        elapsed_s, self._smoked_at_s = abs(self._posed_at_s - self._smoked_at_s), self._posed_at_s
+        if len(self._nozzles) and self._view and elapsed_s:
+            lead = self._view.spec.lead
+            speed_mps = float(self._view.state.whole["speed_mps"][0] * self.facings[lead])
+            at_m = float(self.positions_m[lead] * self.facings[lead])
+            smoke.emit(self._nozzles, self._poses, self._poses[self._bodies[lead]], speed_mps, at_m, elapsed_s)
+
+    def show(self, away: list[float], hidden_vehicle: int | None) -> None:
+        """`away` is where its `place` is from the eye."""
+        if hidden_vehicle != self._hidden and self._posing:
+            self._cars["hidden"], self._hidden = np.arange(len(self._cars)) == hidden_vehicle, hidden_vehicle
+            self._needs_sending = self._repose(self._share, 0.0, True)
+        self.node.set_pos(*away)
+        if self._needs_sending:
+            self._needs_sending = False
+            self._buffer.send()
+
+
+def _joined(tables: list[Records], **offsets: Any) -> Records:
+    """Each vehicle's rows in turn, with its own offset added to the named fields."""
+    rows = np.concatenate(tables, dtype=tables[0].dtype)
+    for name, by_vehicle in offsets.items():
+        rows[name] += np.repeat(by_vehicle[: len(tables)], [len(table) for table in tables])
+    return rows

@@ -1,0 +1,92 @@
+"""What a train's state asks of its model: which doors open, which lamps shine, how hard each nozzle blows."""
+
+import numpy as np
+
+from runactivity.jit import Records
+from runactivity.simulator.physics.records import DIESEL, STEAM
+from runactivity.simulator.snapshot import TrainView
+from runactivity.viewer.trains.lights import Running
+from runactivity.viewer.trains.rig import (
+    BELL,
+    LEFT_DOORS,
+    LOAD,
+    MIRRORS,
+    PANTOGRAPH_1,
+    PANTOGRAPH_2,
+    RIGHT_DOORS,
+    WIPERS,
+)
+from runactivity.viewer.trains.smoke import CHIMNEY, COCKS, EXHAUST, SAFETY_VALVE, WHISTLE
+
+CLEAR, RAIN, SNOW = 1, 2, 3
+
+
+def running_of(train: TrainView, controls: dict[str, float], is_night: bool, weather: int) -> Running:
+    """The computer always drives on bright headlights."""
+    whole, is_players = train.state.whole, train.kind == "player"
+    heading = train.spec.whole["facing"][0] if is_players else whole["direction"][0]
+    by_computer = train.kind == "ai" or (is_players and whole["autopilot"][0])
+    in_emergency = bool(controls["emergency"] or whole["valve_emergency"][0])
+    headlight = 2 if by_computer else round(controls["headlight"])
+    flags = in_emergency, train.kind != "static", is_players, is_night
+    return Running(headlight, 1 if heading > 0 else -1, *(1 + flag for flag in flags), weather)
+
+
+def set_motions(cars: Records, train: TrainView, controls: dict[str, float], running: Running) -> None:
+    """Left and right are the driver's."""
+    spec, wanted, same_way = train.spec, cars["wanted"], cars["facing"] == train.spec.whole["facing"][0]
+    if len(spec.engines):
+        pantographs = np.s_[:, PANTOGRAPH_1 : PANTOGRAPH_2 + 1]
+        wanted[pantographs] = controls["pantograph"], controls["pantograph_2"]
+        cars["seconds"][pantographs] = np.maximum(cars["seconds"][pantographs], spec.engines["pantograph_s"].max())
+    wanted[:, LEFT_DOORS] = np.where(same_way, controls["doors_left"], controls["doors_right"])
+    wanted[:, RIGHT_DOORS] = np.where(same_way, controls["doors_right"], controls["doors_left"])
+    wipes = controls["wipers"] or (train.kind == "ai" and running.weather != CLEAR)
+    wanted[spec.lead, [MIRRORS, WIPERS, BELL]] = controls["mirrors"], wipes, controls["bell"]
+    wanted[:, LOAD] = _loads(train)
+
+
+def _loads(train: TrainView) -> list[float]:
+    """A tender shows the coal of the nearest steam engine."""
+    engines, fuel = train.spec.engines, train.state.engines["fuel"]
+    coal = {
+        int(engines["vehicle"][row]): fuel[row] / engines["fuel_capacity"][row]
+        for row in np.flatnonzero(engines["kind"] == STEAM)
+    }
+    loads = []
+    for index, vehicle in enumerate(train.spec.vehicles):
+        wagon = vehicle.type.file.wagon
+        if index in coal or wagon.type.lower() == "tender":
+            loads.append(coal[min(coal, key=lambda engine: abs(engine - index))] if coal else 1.0)
+        else:
+            loads.append(float(any(load.full_at_start for load in wagon.freight.loads)) if wagon.freight else 0.0)
+    return loads
+
+
+def set_plumes(nozzles: Records, train: TrainView, controls: dict[str, float]) -> None:
+    rows = np.searchsorted(train.spec.engines["vehicle"], nozzles["vehicle"])
+    fixed, now, kinds, throttle = (
+        train.spec.engines[rows],
+        train.state.engines[rows],
+        nozzles["kind"],
+        controls["throttle"],
+    )
+    in_steam, works = (fixed["kind"] == STEAM) & (now["boiler_pa"] > 1e5), (now["steam_used_kg_s"] > 0) | (throttle > 0)
+    most_kg_s = np.maximum(fixed["max_steam_kg_s"], 1e-6)
+    blast, fire = np.minimum(now["steam_used_kg_s"] / most_kg_s, 1), np.minimum(now["steam_made_kg_s"] / most_kg_s, 1)
+    # A diesel smokes most while it is gathering speed.
+    lag = np.clip(
+        throttle - (now["rpm"] - fixed["idle_rpm"]) / np.maximum(fixed["max_rpm"] - fixed["idle_rpm"], 1), 0, 1
+    )
+    strengths = {
+        EXHAUST: (fixed["kind"] == DIESEL) * (now["rpm"] > 1) * np.minimum(0.08 + 0.55 * throttle + lag, 1),
+        CHIMNEY: in_steam * np.minimum(0.12 + works * (0.3 * throttle + 0.25 + 0.5 * blast), 1),
+        COCKS: in_steam * controls["cylinder_cocks"] * (0.15 + 0.85 * throttle),
+        SAFETY_VALVE: now["safety_valve"],
+        WHISTLE: in_steam * controls["horn"],
+    }
+    nozzles["strength"] = np.choose(kinds, [strengths[kind] for kind in sorted(strengths)])
+    chimney_soot = np.clip(0.55 * fire - 0.25 * blast + 0.35 * ~works, 0.05, 1)
+    nozzles["soot"] = np.where(
+        kinds == EXHAUST, np.minimum(0.6 + 0.2 * throttle + lag, 1), chimney_soot * (kinds == CHIMNEY)
+    )
