@@ -25,14 +25,19 @@ def has_display() -> bool:
 
 
 def check_all() -> list[Finding]:
+    findings = check_installed()
+    if not any(_missing_packages()):
+        already_named = {library.purpose for library in missing_libraries()}
+        findings += [finding for purpose, finding in probe().items() if purpose not in already_named]
+    return findings
+
+
+def check_installed() -> list[Finding]:
     packages, libraries = list(_missing_packages()), missing_libraries()
     findings = packages or [Finding("ok", "Python packages")]
     findings += [Finding("missing", advice(library)) for library in libraries] or [Finding("ok", "System libraries")]
     if not has_display():
         findings.append(Finding("warning", "There is no X display, so only --headless and --offscreen runs will work"))
-    if not packages:
-        already_named = {library.purpose for library in libraries}
-        findings += [finding for purpose, finding in _probe().items() if purpose not in already_named]
     return findings
 
 
@@ -46,7 +51,7 @@ def _missing_packages() -> Iterator[Finding]:
             yield Finding("missing", f'The Python package {name} is missing: pip install "{requirement}"')
 
 
-def _probe() -> dict[str, Finding]:
+def probe() -> dict[str, Finding]:
     command = [sys.executable, "-P", "-m", "runactivity.viewer.probe", *([] if has_display() else ["--offscreen"])]
     try:
         output = subprocess.run(command, capture_output=True, timeout=_PROBE_S, check=False).stdout

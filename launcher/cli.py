@@ -33,18 +33,26 @@ def doctor() -> None:
 
 @app.command("list")
 def list_content(install: Installs = None, as_json: AsJson = False) -> None:
-    """List routes, activities, paths and consists."""
+    """List routes, activities, paths, timetables and consists."""
     with errors_as_one_line():
         from runactivity.content.catalogue import Entry, scan
 
-        def named(entries: list[Entry]) -> list[dict[str, str]]:
-            return [{"name": entry.name, "file": str(entry.file)} for entry in entries]
+        def named(entries: list[Entry]) -> list[dict[str, Any]]:
+            return [
+                {"name": entry.name, "file": str(entry.file)}
+                | ({"trains": [train.name for train in entry.trains]} if entry.trains != () else {})
+                for entry in entries
+            ]
 
         problems = Problems()
         catalogue = scan(all_installs(install, problems), problems)
         routes = [
             {"name": route.name, "folder": str(route.folder), "builtin": route.builtin}
-            | {"activities": named(route.activities), "paths": named(route.paths), "timetables": []}
+            | {
+                "activities": named(route.activities),
+                "paths": named(route.paths),
+                "timetables": named(route.timetables),
+            }
             for route in catalogue.routes
         ]
         _print({"routes": routes, "consists": named(catalogue.consists)}, as_json, problems)
@@ -62,6 +70,27 @@ def inspect(
 
         problems = Problems()
         _print(inspection.inspect(path, all_installs(install, problems), problems), as_json, problems)
+
+
+@app.command("import")
+def import_content(
+    source: Annotated[Path, typer.Argument(help="A folder, a .zip or an .apk.")],
+    into: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The install. The default is Highball's own.")
+    ] = None,
+    route: Annotated[Path | None, typer.Option(metavar="DIR", help="The route that activities are for.")] = None,
+    replace: Annotated[
+        bool | None, typer.Option("--replace/--keep", help="What to do with files that are there and differ.")
+    ] = None,
+) -> None:
+    """Copy routes, trains or activities into an install."""
+    with errors_as_one_line():
+        from runactivity.content.importing import import_package
+        from runactivity.settings.store import add_install
+
+        imported = import_package(source, into, all_installs(None, Problems()), route, replace)
+        add_install(imported.install)
+        print(printable(str(imported)))
 
 
 def _print(figures: dict[str, Any], as_json: bool, problems: Problems) -> None:

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from launcher.checks import check_all, has_display
+from launcher.checks import Finding, check_all, check_installed, has_display, probe
 
 
 def doctor() -> int:
@@ -13,14 +13,24 @@ def doctor() -> int:
 
 
 def launch() -> int:
-    """Starts the menu and leaves it running."""
-    faults = [finding for finding in check_all() if finding.level != "ok"]
-    for fault in faults:
-        print(f"{fault.level}: {fault.text}", file=sys.stderr)
-    if not has_display() or any(fault.level == "missing" for fault in faults):
+    """Starts the menu and leaves it running. The drivers are tried while it opens, since that takes a second."""
+    if not _passes(check_installed()) or not has_display():
         return 2
     nowhere = subprocess.DEVNULL
-    subprocess.Popen(
+    menu = subprocess.Popen(
         [sys.executable, "-P", "-m", "menu"], stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True
     )
+    if not _passes(list(probe().values())):
+        menu.terminate()
+        return 2
+    if menu.poll():
+        print("The menu could not start. `python -m menu` says why.", file=sys.stderr)
+        return 2
     return 0
+
+
+def _passes(findings: list[Finding]) -> bool:
+    for finding in findings:
+        if finding.level != "ok":
+            print(f"{finding.level}: {finding.text}", file=sys.stderr)
+    return not any(finding.level == "missing" for finding in findings)

@@ -1,10 +1,12 @@
 """How kernels are compiled and cached, and the array types that they work on."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeAlias, TypeVar
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
 from numpy.typing import NDArray
 
 from runactivity.folders import kernel_folder
@@ -18,10 +20,29 @@ Record: TypeAlias = Any
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+class _ForgivingCache(FunctionCache):
+    """A damaged entry is compiled again, and a full disk only means that the result is not kept."""
+
+    def load_overload(self, *key: Any) -> Any:
+        try:
+            return super().load_overload(*key)
+        except Exception:  # Unpickling damaged bytes can raise anything.
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, *entry: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(*entry)
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It runs without the global lock and checks no bounds."""
     numba.config.CACHE_DIR = str(kernel_folder(function.__module__))
-    return numba.njit(nogil=True, cache=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    with suppress(RuntimeError):  # There is nowhere to write.
+        compiled._cache = _ForgivingCache(function)
+    return compiled
 
 
 def subkernel(function: Function) -> Function:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from runactivity.failures import Refusal
 
-_PATIENCE_S = 60
+_PATIENCE_S = 600
 
 
 @contextmanager

@@ -7,12 +7,19 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from runactivity.folders import kernel_folder
+from runactivity.locks import locked
+
+_PHYSICS = "runactivity.simulator.physics.step"
+
+
+def is_compiled() -> bool:
+    return any(kernel_folder(_PHYSICS).glob("*/*.nbc"))
 
 
 @contextmanager
 def helper_process(drawing: bool) -> Iterator[Callable[[], object]]:
     """Yields a function that waits for it. Both fill the same cache, so at worst a kernel is compiled twice."""
-    if (os.cpu_count() or 1) == 1 or any(kernel_folder("runactivity.simulator.physics.step").glob("*/*.nbc")):
+    if (os.cpu_count() or 1) == 1 or is_compiled():
         yield lambda: None
         return
     command = [sys.executable, "-P", "-m", __name__, *["drawing"] * drawing]
@@ -26,7 +33,8 @@ def helper_process(drawing: bool) -> Iterator[Callable[[], object]]:
 if __name__ == "__main__":
     from runactivity.simulator.train import compile_physics
 
-    compile_physics()
+    with locked(kernel_folder(_PHYSICS)):  # The menu may have started on it already.
+        compile_physics()
     if "drawing" in sys.argv:
         from runactivity.viewer.scenery.terrain_mesh import compile_mesher
 

@@ -13,8 +13,11 @@ def briefing(header: ActivityHeader, vehicles: Sequence[Vehicle]) -> str:
     text = " ".join((header.briefing or header.description).split())
     paragraphs = [" ".join(header.name.split()), textwrap.shorten(text, _LONGEST, placeholder="…")]
     if missing := [vehicle for vehicle in vehicles if vehicle.stands_in_for]:
-        names = (vehicle.type.file.engine or vehicle.type.file.wagon for vehicle in missing)
-        stand_ins = "; ".join(dict.fromkeys(block.name.replace("_", " ") for block in names))
         others = f" and {len(missing) - 1} more are" if len(missing) > 1 else " is"
-        paragraphs.append(f"{missing[0].stands_in_for}{others} missing. Standing in: {stand_ins}.")
+        paragraphs.append(f"{missing[0].stands_in_for}{others} missing. Standing in: {stand_in_names(missing)}.")
     return "\n\n".join(dict.fromkeys(filter(None, paragraphs)))
+
+
+def stand_in_names(vehicles: Sequence[Vehicle]) -> str:
+    blocks = (vehicle.type.file.engine or vehicle.type.file.wagon for vehicle in vehicles)
+    return "; ".join(dict.fromkeys(block.name.replace("_", " ") for block in blocks))

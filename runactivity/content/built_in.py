@@ -1,10 +1,10 @@
 """The built-in content: two installs that are written into the user's cache when they are first needed."""
 
+import json
 import os
 import shutil
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
@@ -12,9 +12,12 @@ from pathlib import Path
 from runactivity.content.progress import working
 from runactivity.fingerprint import source_fingerprint
 from runactivity.folders import cache_folder
+from runactivity.locks import locked
 
 STAND_IN_CONSIST = "Diesel unit"
 _STALE_AFTER_S = 7 * 86_400
+_MANIFEST = ".files.json"
+_whole: set[Path] = set()
 
 
 def common_install() -> Path:
@@ -36,31 +39,52 @@ def first_activity() -> Path:
 
 
 def _built(builder: str, description: str) -> Path:
-    """Built aside and renamed into place, so it is either whole or absent, whoever else is building."""
+    """Built aside and renamed into place, by one process at a time. One that has been damaged is built again."""
     parent = cache_folder() / "built-in" / builder.split(".")[1]
     install = parent / source_fingerprint(builder)
-    if install.is_dir():
-        return install
-    parent.mkdir(parents=True, exist_ok=True)
-    _clear_out(parent)
-    staging = Path(tempfile.mkdtemp(dir=parent, prefix=f"{install.name}."))
+    if install not in _whole and not _is_whole(install):
+        parent.mkdir(parents=True, exist_ok=True)
+        with locked(install):
+            if not _is_whole(install):
+                _clear_out(parent, install)
+                _build(builder, description, install)
+    _whole.add(install)
+    return install
+
+
+def _build(builder: str, description: str, install: Path) -> None:
+    from concurrent.futures import ThreadPoolExecutor
+
+    staging = Path(tempfile.mkdtemp(dir=install.parent, prefix=f"{install.name}."))
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
     try:
         for step in working([pool.submit(step) for step in import_module(builder).build_steps(staging)], description):
             step.result()
+        names = [file.relative_to(staging).as_posix() for file in staging.rglob("*") if file.is_file()]
+        (staging / _MANIFEST).write_text(json.dumps({name: _version(staging, name) for name in names}))
         staging.rename(install)
-    except OSError:
-        if not install.is_dir():
-            raise
     finally:
         pool.shutdown(cancel_futures=True)
         shutil.rmtree(staging, ignore_errors=True)
-    return install
 
 
-def _clear_out(parent: Path) -> None:
-    """Other releases' builds, and those that were killed. A recent one may still be in use."""
+def _is_whole(install: Path) -> bool:
+    try:
+        listed = json.loads((install / _MANIFEST).read_bytes())
+        return bool(listed) and all(_version(install, name) == version for name, version in listed.items())
+    except (OSError, ValueError, AttributeError):
+        return False
+
+
+def _version(install: Path, name: str) -> list[int]:
+    status = os.stat(f"{install}/{name}")  # noqa: PTH116 (a Path for each of hundreds is slow)
+    return [status.st_size, status.st_mtime_ns]
+
+
+def _clear_out(parent: Path, damaged: Path) -> None:
+    """Other releases' builds go too, and those that were killed. A recent one may still be in use."""
+    shutil.rmtree(damaged, ignore_errors=True)
     for old in parent.iterdir():
         with suppress(OSError):
             if time.time() - old.stat().st_mtime > _STALE_AFTER_S:
-                shutil.rmtree(old)
+                shutil.rmtree(old) if old.is_dir() else old.unlink()

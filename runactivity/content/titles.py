@@ -1,6 +1,7 @@
 """The name and description that a file goes by in a list."""
 
 from pathlib import Path
+from typing import Any
 
 from runactivity.content.textures import Season, Weather
 from runactivity.formats.activity import read_activity
@@ -8,31 +9,45 @@ from runactivity.formats.consist import read_consist_name
 from runactivity.formats.path import read_path
 from runactivity.formats.problems import Problems, UnusableFile
 from runactivity.formats.route import read_route
+from runactivity.formats.timetable import read_timetable
+
+_DOT = "  ·  "
 
 
-def title_of(file: Path) -> tuple[str | None, str]:
-    """For an unusable file: None, and what is wrong."""
+def title_of(file: Path) -> list[Any]:
+    """Its name, description, facts, and the same of its trains. For an unusable file: None, and what is wrong."""
     try:
-        name, description = _read(file, Problems())
+        name, *rest = _read(file, Problems())
     except UnusableFile as error:
-        return None, error.problem.message
-    return name.strip() or file.stem, description.strip()
+        return [None, error.problem.message]
+    return [" ".join(name.split()) or file.stem, *rest]
 
 
-def _read(file: Path, problems: Problems) -> tuple[str, str]:
+def _read(file: Path, problems: Problems) -> tuple[Any, ...]:
     match file.suffix.lower():
+        case ".con":
+            return (read_consist_name(file, problems),)
         case ".trk":
             route = read_route(file, problems)
-            return route.name, route.description
+            return route.name, route.description.strip()
         case ".act":
             header = read_activity(file, problems).header
             hours, minutes = header.duration
-            conditions = f"{Season(header.season).name}, {Weather(header.weather).name}".lower()
-            hour, minute, _ = header.start_time
-            facts = f"Starts at {hour:02}:{minute:02}, {conditions}. About {60 * hours + minutes} minutes."
-            texts = dict.fromkeys(text.strip() for text in (facts, header.description, header.briefing))
-            return header.name, "\n\n".join(text for text in texts if text and text != header.name.strip())
+            conditions = Season(header.season).name.title(), Weather(header.weather).name.title()
+            facts = _DOT.join([_clock(header.start_s), *conditions, f"{60 * hours + minutes} min"])
+            texts = dict.fromkeys(text.strip() for text in (header.description, header.briefing))
+            return header.name, "\n\n".join(text for text in texts if text and text != header.name.strip()), facts
         case ".pat":
             path = read_path(file, problems)
-            return path.name, f"From {path.start_name} to {path.end_name}."
-    return read_consist_name(file, problems), ""
+            return path.name, "", " to ".join(filter(None, (path.start_name.strip(), path.end_name.strip())))
+    timetable = read_timetable(file, problems)
+    trains = [
+        (train.name, train.briefing or timetable.briefing, f"{_clock(train.start_s)}{_DOT}{train.path}")
+        for train in timetable.trains
+        if train.start_s is not None and "$static" not in train.name.lower()
+    ]
+    return timetable.name, timetable.briefing, f"{len(trains)} trains", trains
+
+
+def _clock(time_s: int) -> str:
+    return f"{time_s // 3600 % 24:02}:{time_s // 60 % 60:02}"

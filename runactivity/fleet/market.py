@@ -10,7 +10,6 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from runactivity.formats.problems import UnusableFile
 
-MAX_MARKET_BYTES = 2**20
 Money = Annotated[int, Field(ge=0, le=10**15)]
 Name = Annotated[str, Field(min_length=1, max_length=200)]
 Phase = Annotated[int, Field(ge=1)]
@@ -92,12 +91,10 @@ def require_known(kind: str, names: Iterable[str], known: Iterable[str]) -> None
 
 
 def read_market(path: Path) -> Market:
-    from charset_normalizer import from_path
+    from runactivity.formats.plain_text import read_text
 
-    if path.stat().st_size > MAX_MARKET_BYTES:
-        raise UnusableFile(path, f"is larger than the limit of {MAX_MARKET_BYTES >> 20} MB for a market")
     try:
-        return Market.model_validate(tomllib.loads(str(from_path(path).best() or "").lstrip("\ufeff")))
+        return Market.model_validate(tomllib.loads(read_text(path).lstrip("\ufeff")))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise UnusableFile(path, f"is not TOML: {error}") from error
     except ValidationError as error:

@@ -27,9 +27,13 @@ def career_file(career: str) -> Path:
     """A bare name is kept with the user's careers. Anything with a folder or an extension is a file."""
     if re.search(r"[/\\]|\.[A-Za-z]\w{0,7}$", career):
         return Path(career).expanduser().absolute()
-    if not career.strip(". ") or re.search(r'[<>:"|?*\x00-\x1f]', career):
-        raise Refused('A career needs a name, without any of < > : " | ? *')
-    return careers_folder() / (career.strip() + SUFFIX)
+    return named_career_file(career)
+
+
+def named_career_file(name: str) -> Path:
+    if not name.strip(". ") or re.search(r'[<>:"|?*/\\\x00-\x1f]', name):
+        raise Refused('A career needs a name, without any of < > : " | ? * / \\')
+    return careers_folder() / (name.strip() + SUFFIX)
 
 
 def career_files() -> list[Path]:

@@ -1,7 +1,8 @@
 """The settings file: JSON that holds a format version and whatever differs from the defaults."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from pydantic import ValidationError
 from runactivity.failures import Refusal
 from runactivity.folders import settings_folder, write_atomically
 from runactivity.formats.problems import Problems, UnusableFile, Where
+from runactivity.locks import locked
 from runactivity.settings.model import FORMAT_VERSION, Settings
 
 
@@ -41,14 +43,32 @@ def load_settings(problems: Problems) -> Settings:
 
 
 def change_settings(**changes: Any) -> None:
+    with _changing() as stored:
+        stored |= changes
+
+
+def reset_settings(names: Iterable[str]) -> None:
+    with _changing() as stored:
+        for name in names:
+            stored.pop(name, None)
+
+
+def add_install(folder: Path) -> None:
+    with _changing() as stored:
+        stored["installs"] = list(dict.fromkeys([*load_settings(Problems()).installs, str(folder)]))
+
+
+@contextmanager
+def _changing() -> Iterator[dict[str, Any]]:
     """Keeps every other entry, known or not. A damaged file is set aside, never overwritten."""
-    try:
-        stored = _read_stored()
-    except UnusableFile:
-        settings_file().replace(settings_file().with_suffix(".damaged"))
-        stored = {}
-    content = {"version": FORMAT_VERSION} | stored | changes
-    write_atomically(settings_file(), json.dumps(content, indent=2) + "\n")
+    with locked(settings_file()):
+        try:
+            stored = _read_stored()
+        except UnusableFile:
+            settings_file().replace(settings_file().with_suffix(".damaged"))
+            stored = {}
+        yield stored
+        write_atomically(settings_file(), json.dumps({"version": FORMAT_VERSION} | stored, indent=2) + "\n")
 
 
 def with_overrides(settings: Settings, assignments: Iterable[str]) -> Settings:

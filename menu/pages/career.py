@@ -1,0 +1,225 @@
+"""A career: founding companies, their fleets, the market, and the jobs that pay for it all."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QStackedWidget, QTabWidget
+
+from menu.cards import Card, Cards
+from menu.charts import distance_text
+from menu.hub import Hub
+from menu.pages.founding import Founding, NewCareer
+from menu.pages.jobs import Jobs
+from menu.pages.page import Page
+from menu.painting import decoded
+from menu.widgets import Table, ask, button, choice, column, heading, label, on_enter, panel, refill, row
+from runactivity.fleet import rules
+from runactivity.fleet.career import Career, Company, Train
+from runactivity.fleet.overview import Offer, charter_state, offers
+from runactivity.fleet.runs import consist_of
+from runactivity.fleet.store import career_files, changing, load_career
+
+_NEW_CAREER, _NEW_COMPANY = "A new career…", "Found a company…"
+
+
+class CareerPage(Page):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self.career: Career | None = None
+        self._files: list[Path] = []
+        self.careers, self.companies = choice(), choice()
+        self.cash, self.phase = label(role="figure", scale=1.9), label(role="faint")
+        self.starter, self.founding = NewCareer(hub, self._open), Founding(self._found)
+        self.fleet = Cards("No trains. Buy one in the market.", trains=True)
+        self.jobs, self.record = Jobs(hub, self._drive), Table("Job", "Ending", "Distance", "Score", "Pay")
+        self.market = Cards("The bank has no certificates left.", trains=True)
+        self.pool = Cards("The certificates of scrapped trains come here, to be bought again.", trains=True)
+        self.charters = Cards("This market has no charters.", trains=True)
+        self._lay_out()
+        self.careers.activated.connect(lambda: self._load())
+        self.companies.activated.connect(self._show)
+        self.fleet.chosen.connect(self._show_train)
+
+    @property
+    def company(self) -> Company | None:
+        companies = self.career.companies if self.career else []
+        return (
+            companies[self.companies.currentIndex()] if self.companies.currentIndex() in range(len(companies)) else None
+        )
+
+    def refresh(self) -> None:
+        self._open(self.hub.recall("career"))
+
+    def _lay_out(self) -> None:
+        self.trade, self.scrap = button("&Trade…", self._trade), button("Sc&rap…", self._scrap)
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self.jobs, "&Jobs")
+        for name, cards, buy in (
+            ("&Market", self.market, self._buy),
+            ("P&ool", self.pool, self._buy),
+            ("C&harters", self.charters, self._buy_charter),
+        ):
+            action = button("&Buy", partial(buy, cards), primary=True)
+            cards.chosen.connect(lambda cards=cards, action=action: action.setEnabled(cards.card is not None))
+            on_enter(cards, action.click)
+            self.tabs.addTab(panel(column(cards, row(None, action))), name)
+        self.tabs.addTab(self.record, "R&ecord")
+        owned = column(heading("&Fleet", self.fleet), self.fleet, row(self.trade, self.scrap, None))
+        self._desk, self._stages = panel(row((owned, 27), (self.tabs, 73))), QStackedWidget()
+        for stage in (self.starter, self.founding, self._desk):
+            self._stages.addWidget(stage)
+        self._company_heading = heading("Compan&y", self.companies)
+        pickers = heading("Career", self.careers), (self.careers, 2), self._company_heading, (self.companies, 2)
+        self.setLayout(column(row(*pickers, (None, 2), self.phase, self.cash), (self._stages, 1)))
+
+    def _open(self, name: str) -> None:
+        self._files = career_files()
+        refill(self.careers, [*(file.stem for file in self._files), _NEW_CAREER], name)
+        self._load(self.hub.recall("company"))
+
+    def _file(self) -> Path:
+        return self._files[self.careers.currentIndex()]
+
+    def _load(self, company: str = "") -> None:
+        self.career = None
+        if self.careers.currentIndex() < len(self._files):
+            with self.hub.reporting():
+                self.career = load_career(self._file())
+                self.hub.remember(career=self._file().stem)
+        names = [each.name for each in self.career.companies] if self.career else []
+        may_found = self.career and len(names) != (len(self.career.market.companies) or -1)
+        refill(self.companies, [*names, *[_NEW_COMPANY] * bool(may_found)], company or next(iter(names), ""))
+        self._show()
+
+    def _show(self) -> None:
+        career, company = self.career, self.company
+        for widget in (self.companies, self._company_heading):
+            widget.setVisible(career is not None)
+        self.cash.setText(f"£{company.cash:,}" if company else "")
+        self.phase.setText("")
+        if career is None:
+            self.starter.refresh()
+        elif company is None:
+            self.founding.present(career)
+            self._picture(self.founding.companies, [card.key for card in self.founding.companies.cards])
+        else:
+            self._show_company(career, company)
+        stage = self._desk if company else self.founding if career else self.starter
+        self.setFocusProxy(self.jobs if company else stage)
+        if stage is not self._stages.currentWidget():
+            self._stages.setCurrentWidget(stage)
+            self.setFocus()
+
+    def _show_company(self, career: Career, company: Company) -> None:
+        self.hub.remember(company=company.name)
+        self.phase.setText(f"Phase {career.phase}  ·  {len(company.trains)} of {career.market.train_limit} trains  ")
+        charters = [
+            Card(
+                each,
+                each.name,
+                f"Grants a {each.grants}, {charter_state(career, each)}",
+                f"£{each.price:,}",
+                each.grants,
+            )
+            for each in career.market.charters
+        ]
+        self.charters.fill(charters)
+        for cards, pooled in ((self.market, False), (self.pool, True)):
+            cards.fill(_offer_card(each) for each in offers(career) if (each.certificate in career.pool) == pooled)
+        self.jobs.refresh()
+        self.fleet.fill(map(_train_card, company.trains))
+        for cards in (self.charters, self.pool, self.market, self.fleet):
+            self._picture(cards, [card.key for card in cards.cards])
+
+    def _picture(self, cards: Cards, types: list[str]) -> None:
+        for name in filter(None, dict.fromkeys(reversed(types))):
+            if file := self._consist(name):
+                arguments = {"file": str(file), "installs": self.hub.installs}
+                self.hub.previews.ask((cards, name), "consist", arguments, partial(_set_picture, cards, name))
+
+    def _consist(self, type_name: str) -> Path | None:
+        ready = self.career and self.hub.catalogue.routes  # Until then, the built-in trains may not be built.
+        return consist_of(self.career, type_name, map(Path, self.hub.installs)) if self.career and ready else None
+
+    def _show_train(self) -> None:
+        train: Train | None = self.fleet.value
+        for action in (self.trade, self.scrap):
+            action.setEnabled(bool(train and train.certificate))
+        self.record.fill(
+            (run.job, run.outcome, distance_text(run.distance_m), f"{run.score:.0f}", f"{run.pay:,}")
+            for run in reversed(train.runs if train else [])
+        )
+        self.jobs.use(train is not None, self._consist(train.type) if train else None)
+
+    def _apply(self, rule: Callable[..., str], *arguments: Any, company: str = "") -> None:
+        with self.hub.reporting():
+            with changing(self._file()) as career:
+                news = rule(career, *arguments)
+            self.hub.say(news)
+        self._load(company or self.companies.currentText())
+
+    def _found(self, name: str, chosen_type: str | None) -> None:
+        self._apply(rules.found, name, chosen_type, company=name)
+
+    def _buy(self, cards: Cards) -> None:
+        self._apply(rules.buy, self.companies.currentText(), cards.value.certificate, cards.value.type)
+
+    def _buy_charter(self, cards: Cards) -> None:
+        self._apply(rules.charter, self.companies.currentText(), cards.value.name)
+
+    def _scrap(self) -> None:
+        train = self.fleet.value
+        if ask(
+            self, f"Scrap {rules.title_of(train)}? Nothing is refunded, and its certificate goes to the pool.", "&Scrap"
+        ):
+            self._apply(rules.discard, train.certificate)
+
+    def _trade(self) -> None:
+        assert self.career
+        train, others = self.fleet.value, [each.name for each in self.career.companies if each is not self.company]
+        if not others:
+            self.hub.say("A trade needs a second company: found one from the list of companies.", bad=True)
+            return
+        dialog = TradeDialog(self, train, others, self.career.market.type_named(train.type).price)
+        if dialog.exec():
+            self._apply(rules.trade, train.certificate, dialog.buyer.currentText(), dialog.price.value())
+
+    def _drive(self, arguments: list[str]) -> None:
+        options = (
+            f"--career={self._file()}",
+            f"--company={self.companies.currentText()}",
+            f"--with={self.fleet.value.id}",
+        )
+        self.hub.play([*arguments, *options])
+
+
+class TradeDialog(QDialog):
+    def __init__(self, parent: Page, train: Train, buyers: list[str], price: int) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Trade")
+        self.buyer, self.price = choice(buyers), QSpinBox(maximum=2**31 - 1, singleStep=10)
+        self.price.setValue(min(price, self.price.maximum()))
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        form = QFormLayout(self)
+        form.addRow(label(f"Sell {rules.title_of(train)}, with its certificate."))
+        form.addRow("&To", self.buyer)
+        form.addRow("&For", self.price)
+        form.addRow(buttons)
+
+
+def _set_picture(cards: Cards, key: str, picture: str | None, _trouble: str) -> None:
+    cards.set_picture(key, decoded(picture))
+
+
+def _offer_card(offer: Offer) -> Card:
+    detail = "  ·  ".join(filter(None, (f"Certificate {offer.certificate}", offer.note)))
+    return Card(offer, offer.type, detail, f"£{offer.price:,}", offer.type)
+
+
+def _train_card(train: Train) -> Card:
+    paper = f"Certificate {train.certificate}" if train.certificate else "Not tradable"
+    return Card(train, rules.title_of(train), f"{paper}  ·  {distance_text(train.mileage_m)}", key=train.type)
