@@ -94,6 +94,15 @@ class Landscape:
         """Roughly, but at any distance."""
         return self._read_map(self._from_track_m, points)
 
+    def broad_view(self, points: Floats) -> tuple[Floats, Floats, Floats]:
+        """Anywhere, even off the map: the height, how wooded it is, and roughly how far it is from the line."""
+        on_map = points.copy()
+        side_m = (MAP_SIDE - 1) * MAP_CELL_M
+        on_map[:, ::2] = points[:, ::2].clip(self._corner_m - (0, side_m), self._corner_m + np.array([side_m, 0]))
+        line = self._grounded[:: len(self._grounded) // 24, 0]
+        away_m = np.min([np.hypot(*(points - point)[:, ::2].T) for point in line], axis=0)
+        return self._read_map(self._relief_m, on_map), self._read_map(self._woods, on_map), away_m
+
     def _on_map(self, segments: Floats, reach_m: float) -> tuple[Grid, Grid]:
         return nearest(segments, self._corner_m[0], self._corner_m[1], MAP_CELL_M, (MAP_SIDE, MAP_SIDE), reach_m)
 

@@ -1,7 +1,7 @@
 """Ald Valley's track: a double main line from the coast to a lake, and a branch into the fells."""
 
 from assets.railway.alignment import Line, Pose, left, right, straight
-from assets.railway.layout import Post, Railway, Track, slew_length
+from assets.railway.layout import Post, Railway, slew_length
 
 DESCRIPTION = (
     "From the port of Saltmouth an electrified main line follows the River Ald inland, strides across it on "
@@ -43,7 +43,6 @@ class AldValley(Railway):
         self.down.tunnels = self.up.tunnels = [TUNNEL_M]
         self.fell = Line(_BRANCH_PLAN, _BRANCH_HEIGHTS, self.down.pose(JUNCTION_M))
         self.single = self.branch(self.down, JUNCTION_M, self.fell)
-        self.wired = [self.down, self.up]
         self._lay_saltmouth()
         for station, start_m, length_m in (
             ("Tanners Green", 3200, 160),
@@ -68,17 +67,13 @@ class AldValley(Railway):
         self.platform(self.down, start_m, end_m, station, -1)
         self.platform(self.up, start_m, end_m, station, 1)
 
-    def _wired_crossover(self, at_m: float, leaves: Track, joins: Track) -> Track:
-        self.wired.append(self.crossover(at_m, leaves, joins))
-        return self.wired[-1]
-
     def _lay_saltmouth(self) -> None:
         self._platform_pair("Saltmouth", 8, 248)
         for side, host in ((-1, self.down), (1, self.up)):
-            self.wired.append(self.track(self.main, 0, 420, side * ISLAND_OFFSET_M, joins=host))
-            self.platform(self.wired[-1], 8, 248, "Saltmouth", -side)
-        self.leaving_saltmouth = self._wired_crossover(460, self.up, self.down)
-        self.entering_saltmouth = self._wired_crossover(570, self.down, self.up)
+            outer = self.track(self.main, 0, 420, side * ISLAND_OFFSET_M, joins=host)
+            self.platform(outer, 8, 248, "Saltmouth", -side)
+        self.leaving_saltmouth = self.crossover(460, self.up, self.down)
+        self.entering_saltmouth = self.crossover(570, self.down, self.up)
 
     def _lay_aldmoor(self) -> None:
         """The yard is left of the main line and the depot right. Each road is a ladder off the one before."""
@@ -100,12 +95,12 @@ class AldValley(Railway):
         self.spurs = self.turntable(self.table_road, TURNTABLE_M, TURNTABLE_LENGTH_M, dict.fromkeys((155, 130), 34.0))
         for number, spur in enumerate(self.spurs, 1):
             self.siding(spur, TURNTABLE_LENGTH_M + 1, spur.end_m - 1, f"Turntable Spur {number}")
-        self.from_depot = self._wired_crossover(16_750, self.up, self.down)
-        self.from_branch = self._wired_crossover(17_250, self.up, self.down)
+        self.from_depot = self.crossover(16_750, self.up, self.down)
+        self.from_branch = self.crossover(17_250, self.up, self.down)
 
     def _lay_aldwater(self) -> None:
-        self.entering_aldwater = self._wired_crossover(26_350, self.down, self.up)
-        self.leaving_aldwater = self._wired_crossover(26_500, self.up, self.down)
+        self.entering_aldwater = self.crossover(26_350, self.down, self.up)
+        self.leaving_aldwater = self.crossover(26_500, self.up, self.down)
         self._platform_pair("Aldwater", 26_752, 26_992)
 
     def _lay_branch(self) -> None:

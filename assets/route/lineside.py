@@ -1,4 +1,4 @@
-"""Puts up what belongs to the railway: stations, the viaduct and tunnel, wires, posts, fences and crossings."""
+"""Puts up what belongs to the railway: stations, the viaduct and tunnel, posts, fences and crossings."""
 
 import math
 from itertools import groupby
@@ -11,7 +11,7 @@ from assets.railway.network import Network
 from assets.route.landscape import Landscape
 from assets.route.lines import DEPOT_SHED_M, TUNNEL_M, VIADUCT_M, AldValley
 from assets.route.signs import name_shape, post_shape
-from assets.route.structures import ARCH_M, MAST_ASIDE_M, SPAN_M, UNIT_M
+from assets.route.structures import ARCH_M, UNIT_M
 from runactivity.formats.writer import HexWord, Node
 from runactivity.jit import Floats
 
@@ -27,7 +27,6 @@ class Lineside:
     def put_up(self) -> None:
         self._stations()
         self._engineering()
-        self._wires()
         self._posts()
         self._fences()
 
@@ -98,23 +97,6 @@ class Lineside:
                 self._along(shape, main, at_m)
         for at_m in TUNNEL_M:
             self._along("tunnel_portal", main, at_m, turned=at_m == TUNNEL_M[1])
-
-    def _wires(self) -> None:
-        for track in self._valley.wired:
-            side = 1 if track.offset_m > 0 else -1
-            last_m = track.end_m - SPAN_M
-            for at_m in {*np.arange(track.start_m, last_m, SPAN_M).tolist(), last_m}:
-                self._world.place(
-                    "wire_span", track.point(at_m), *bearing_and_pitch(track.point(at_m), track.point(at_m + SPAN_M))
-                )
-                in_open = at_m > _SHED_END_M and not TUNNEL_M[0] - 5 < at_m < TUNNEL_M[1] + 5
-                aside_m = side * MAST_ASIDE_M
-                if (
-                    in_open
-                    and self._is_clear(track, at_m, aside_m)
-                    and self._landscape.sample("road_m", track.point(at_m, aside_m)[None])[0] > 4
-                ):
-                    self._world.place("mast", track.point(at_m), track.pose(at_m).heading + math.pi * (side < 0))
 
     def _posts(self) -> None:
         for post, item in self._network.post_items.items():

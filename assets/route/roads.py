@@ -10,6 +10,9 @@ from assets.route.lines import AldValley
 from assets.route.lineside import Lineside
 from runactivity.formats.coordinates import tile_of
 from runactivity.formats.track_database import END, VECTOR
+from runactivity.formats.world import ROADS
+from runactivity.formats.writer import Node
+from runactivity.jit import Floats
 
 
 def lay_roads(
@@ -20,6 +23,7 @@ def lay_roads(
         Database(network.world.origin),
         dict(zip(map(id, geography.crossing_roads), valley.road_crossings, strict=True)),
     )
+    busy = {*crossings, *(id(streets[0]) for streets in geography.streets.values())}
     for plan in geography.roads:
         points = np.column_stack([plan[:, 0], landscape.sample("heights_m", plan), plan[:, 2]])
         lengths_m = np.linalg.norm(np.diff(points, axis=0), axis=1)
@@ -31,6 +35,8 @@ def lay_roads(
             roads.add_section(section, ROAD_PIECE, (*tile_of(*(start + roads.origin)[::2]), 0), start, pitch, yaw)
         for at_end in (False, True):
             roads.link(node, at_end, roads.add_node(END, points[-at_end]), 0)
+        if id(plan) in busy:
+            _add_spawner(roads, network, node, points, float((lengths_m + 0.2).sum()))
         if id(plan) in crossings:
             line, at_m = crossings[id(plan)]
             away_m = np.linalg.norm(points[:, ::2] - line.point(at_m)[::2], axis=1)
@@ -39,3 +45,11 @@ def lay_roads(
             roads.items.crossings.append(item)
             lineside.level_crossing(line, at_m, [item])
     return roads
+
+
+def _add_spawner(roads: Database, network: Network, node: int, points: Floats, length_m: float) -> None:
+    """The roads have one lane, so their traffic goes one way."""
+    ends = roads.add_item(node, 1.0, points[0]), roads.add_item(node, length_m - 1.0, points[-1])
+    roads.items.spawner_ends.extend(ends)
+    fields = Node("CarFrequency", 14), Node("CarAvSpeed", 12), *(Node("TrItemId", ROADS, item) for item in ends)
+    network.world.add("CarSpawner", points[len(points) // 2], 0.0, 0.0, *fields)

@@ -13,6 +13,7 @@ from assets.railway.signal_files import write_signal_shapes
 from assets.railway.world_objects import WorldObjects
 from assets.route import materials, signs, trees
 from assets.route.buildings import BUILDINGS
+from assets.route.cars import CARS
 from assets.route.day import write_day
 from assets.route.depot import DEPOT_SHAPES, place_supply_points
 from assets.route.duties import duties, return_paths
@@ -20,12 +21,14 @@ from assets.route.geography import Geography
 from assets.route.landscape import SEEN_WITHIN_M, Landscape
 from assets.route.lines import AldValley
 from assets.route.lineside import Lineside
+from assets.route.mountains import write_mountains
 from assets.route.roads import lay_roads
 from assets.route.settlement import TREE_SCALES, Settlement, tree_shape
 from assets.route.signalling import signal_valley
 from assets.route.structures import STRUCTURES
 from assets.route.terrain_tiles import write_tile
 from runactivity.formats.environment import EnvironmentFile, WaterLayer, WaterLayers
+from runactivity.formats.scenery_lists import Car, write_cars
 from runactivity.formats.shape_writer import write_shape
 from runactivity.formats.texture import write_ace, write_aces
 
@@ -60,6 +63,8 @@ def build_steps(install: Path) -> list[Callable[[], None]]:
             _SEASONS,
         ),
         partial(write_signal_shapes, folder, valley),
+        partial(write_mountains, folder, landscape, valley.origin),
+        partial(_write_cars, folder),
         partial(_write_signs, folder, valley),
         *(partial(write_aces, textures, materials.facade_textures(name)) for name in materials.FACADES),
         *(partial(write_aces, textures, trees.tree_textures(name)) for name in trees.SPECIES),
@@ -88,6 +93,13 @@ def _write_world(install: Path, valley: AldValley, geography: Geography, landsca
     for itinerary in return_paths(valley):
         write_itinerary(folder, network, itinerary)
     write_day(folder, network, valley)
+
+
+def _write_cars(folder: Path) -> None:
+    _write_shapes(folder, {name: model() for name, (model, _) in CARS.items()}, 0)
+    write_cars(
+        folder / "carspawn.dat", [Car(shape=f"{name}.s", spacing_m=room_m) for name, (_, room_m) in CARS.items()]
+    )
 
 
 def _write_signs(folder: Path, valley: AldValley) -> None:

@@ -1,7 +1,6 @@
 """What the railway itself builds. Each has its origin on a track's line, or between two, and runs along +z."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
@@ -11,15 +10,12 @@ from assets.mesh import FULL_BRIGHT, Mesh, Paint, colour
 from assets.route.buildings import DARK, WHITE, gable
 from assets.route.landscape import PORTAL_TOP_M
 from assets.route.materials import ASHLAR, BRICKWORK, FACADES, FENCE, PAVING, RAILINGS, SHEETING, SLATES, SOOT, TURF
-from assets.trains.fittings import WIRE_HEIGHT_M
 from runactivity.formats.coordinates import quaternion
 from runactivity.formats.shape_animation import Keys
 
-UNIT_M, ARCH_M, SPAN_M = 20.0, 24.0, 40.0
+UNIT_M, ARCH_M = 20.0, 24.0
 PLATFORM_EDGE_M, PLATFORM_WIDTH_M, PLATFORM_TOP_M = 1.65, 4.0, 1.2
-MAST_ASIDE_M = 3.3
 GREEN, GALVANISED, RED = colour(0x24553A), colour(0x8A9094), colour(0xC02820)
-_SHADE = -12  # MSTS's "dark shade" lighting.
 _BACK_M = PLATFORM_EDGE_M + PLATFORM_WIDTH_M
 
 
@@ -190,7 +186,7 @@ def _bore() -> list[tuple[float, float]]:
 def tunnel_lining() -> Mesh:
     mesh, half, bore = Mesh(900.0), UNIT_M / 2 + 0.02, _bore()
     for (x0, y0), (x1, y1) in zip(bore, bore[1:] + bore[:1], strict=True):
-        mesh.face([(x0, y0, half), (x0, y0, -half), (x1, y1, -half), (x1, y1, half)], replace(SOOT, lighting=_SHADE))
+        mesh.face([(x0, y0, half), (x0, y0, -half), (x1, y1, -half), (x1, y1, half)], SOOT)
     mesh.box((5.1, 3.2, 0), (0.1, 0.12, 0.7), colour(0xFFE8B0, FULL_BRIGHT))
     return mesh
 
@@ -211,42 +207,6 @@ def tunnel_portal() -> Mesh:
         mesh.box((side * 7.2, top / 2, -0.4), (1.8, top + 1.4, 1.0), ASHLAR)
     mesh.box((0, top + 0.45, 0.2), (2 * wide, 0.9, 0.9), ASHLAR)
     mesh.face([(-wide, top, 0), (wide, top, 0), (wide, top, deep), (-wide, top, deep)], TURF)
-    return mesh
-
-
-def wire_span(length_m: float) -> Mesh:
-    mesh, wire = Mesh(450.0), colour(0x2E3230)
-    marks = np.linspace(0, length_m, 7)
-    carrier = [(0, WIRE_HEIGHT_M + 1.15 - 3.0 * (z / length_m) * (1 - z / length_m), z) for z in marks.tolist()]
-    lines = [
-        ((0, WIRE_HEIGHT_M + 0.02, 0), (0, WIRE_HEIGHT_M + 0.02, length_m)),
-        *pairwise(carrier),
-    ]
-    for start, end in [*lines, *((point, (0, WIRE_HEIGHT_M, point[2])) for point in carrier[1:-1])]:
-        mesh.lathe(
-            start,
-            np.subtract(end, start),
-            [(0, 0.014), (float(np.linalg.norm(np.subtract(end, start))), 0.014)],
-            wire,
-            3,
-        )
-    return mesh
-
-
-def mast() -> Mesh:
-    """To the right of its track."""
-    mesh, x = Mesh(1200.0), MAST_ASIDE_M
-    mesh.box((x, 3.4, 0), (0.22, 7.8, 0.2), GALVANISED)
-    mesh.box((x, -0.1, 0), (0.6, 0.8, 0.6), colour(0xA4A29A))
-    for start, end in (
-        ((x, 7.0), (-0.1, 6.77)),
-        ((x, 5.5), (0, 6.75)),
-        ((2.2, 5.9), (-0.5, 5.85)),
-        ((0.9, 5.87), (0, WIRE_HEIGHT_M + 0.05)),
-    ):
-        mesh.bar((*start, 0), (*end, 0), 0.045, 0.045, GALVANISED)
-    for y, rise in ((7.0, -0.03), (5.58, 0.15)):
-        mesh.tube((x - 0.2, y, 0), (x - 0.6, y + rise, 0), 0.07, colour(0x7A3B22), 6)
     return mesh
 
 
@@ -297,12 +257,11 @@ STRUCTURES: dict[str, Callable[[], Mesh]] = {
     "island_platform": partial(platform, False),
     "ramp_left": partial(platform_ramp, -1),
     "ramp_right": partial(platform_ramp, 1),
-    "wire_span": partial(wire_span, SPAN_M),
     "double_deck": partial(crossing_deck, 4.2),
     "single_deck": partial(crossing_deck, 1.9),
     **{
         model.__name__: model
-        for model in (fence, canopy, platform_lamp, footbridge, train_shed, engine_shed, viaduct_arch, mast)
+        for model in (fence, canopy, platform_lamp, footbridge, train_shed, engine_shed, viaduct_arch)
     },
     **{
         model.__name__: model for model in (tunnel_lining, tunnel_portal, telegraph_pole, buffer_stop, crossing_barrier)

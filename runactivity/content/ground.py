@@ -45,15 +45,8 @@ class Ground:
 
     def _join(self, tile: Tile) -> GroundTile:
         terrain = self._terrain(tile)
-        cells = len(terrain.heights_m)
-        grid = np.pad(terrain.heights_m, (0, 1))
-        east, south, corner = (
-            self._terrain((tile[0] + dx, tile[1] + dz)).heights_m for dx, dz in ((1, 0), (0, -1), (1, -1))
-        )
-        shares = np.linspace(0, 1, cells + 1)
-        grid[:, -1] = np.interp(shares, np.linspace(0, 1, len(east) + 1), np.append(east[:, 0], corner[0, 0]))
-        grid[-1] = np.interp(shares, np.linspace(0, 1, len(south) + 1), np.append(south[0], corner[0, 0]))
-        return GroundTile(terrain, grid)
+        beyond = (self._terrain((tile[0] + dx, tile[1] + dz)).heights_m for dx, dz in ((1, 0), (0, -1), (1, -1)))
+        return GroundTile(terrain, joined_heights(terrain.heights_m, *beyond))
 
     def _read(self, tile: Tile) -> TerrainFile:
         for span in (1, 2):
@@ -80,6 +73,18 @@ class Ground:
         return TerrainFile(
             _refined(np.array(rows, np.float32), CELLS), None, TILE_M / CELLS, patches, [TerrainShader("")], None
         )
+
+
+def joined_heights(own: NDArray[np.float32], *beyond: NDArray[np.float32] | None) -> NDArray[np.float32]:
+    """With a last column and row from the tiles to the east, south and south-east. Without one, its edge repeats."""
+    east, south, corner = beyond
+    grid, shares = np.pad(own, (0, 1), "edge"), np.linspace(0, 1, len(own) + 1)
+    last_m = grid[-1, -1] if corner is None else corner[0, 0]
+    if east is not None:
+        grid[:, -1] = np.interp(shares, np.linspace(0, 1, len(east) + 1), np.append(east[:, 0], last_m))
+    if south is not None:
+        grid[-1] = np.interp(shares, np.linspace(0, 1, len(south) + 1), np.append(south[0], last_m))
+    return grid
 
 
 def _refined(grid: NDArray[np.float32], cells: int) -> NDArray[np.float32]:

@@ -17,7 +17,8 @@ KINDS = (
     *("Static", "CollideObject", "Gantry", "TrackObj", "Dyntrack", "Signal", "Speedpost", "Platform"),
     *("Siding", "Forest", "Transfer", "LevelCr", "CarSpawner", "Pickup", "Hazard", "Telepole"),
 )
-GLOBAL_SHAPE = 0x200000
+GLOBAL_SHAPE, ANIMATED = 0x200000, 0x80000
+RAILS, ROADS = 0, 1
 _KIND_CODES = np.array([name_code(kind) for kind in KINDS])
 _INVISIBLE_CROSSING = 1
 
@@ -57,6 +58,30 @@ class WorldFile:
 
     def of_kind(self, *kinds: str) -> Ints:
         return np.flatnonzero(np.isin(self.objects["kind"], [KINDS.index(kind) for kind in kinds]))
+
+    def densities(self) -> Ints:
+        """For each object, the least scenery density at which it is drawn."""
+        marks = self.tree.descendants(0, "Tr_Watermark")
+        return np.append(0, self.tree.integers(marks))[marks.searchsorted(self.blocks)]
+
+    def field(self, row: int, key: str) -> Ints:
+        """One object's block of that name, as the tree's readers take it."""
+        return self.tree.child(self.blocks[row : row + 1], key)
+
+    def numbers(self, row: int, key: str, count: int, default: float = 0.0) -> list[float]:
+        return self.tree.numbers(self.field(row, key), count, default=default)[0].tolist()
+
+    def text(self, row: int, key: str) -> str:
+        return self.tree.texts(self.field(row, key))[0]
+
+    def items(self, row: int, database: int) -> list[int]:
+        """The items that an object names, in RAILS or in ROADS."""
+        pairs = self.tree.numbers(self.tree.children(int(self.blocks[row]), "TrItemId"), 2).astype(np.int64)
+        return pairs[pairs[:, 0] == database, 1].tolist()
+
+    def sign_faces(self, row: int) -> Floats:
+        """Where a speed post shows its number: rows of x, y, z and a yaw."""
+        return self.tree.counted_groups(self.field(row, "Speed_Sign_Shape"), 4)[0]
 
     def where(self, row: int) -> Where:
         return self.tree.where(self.blocks[row])

@@ -49,14 +49,25 @@ class Batches:
         self._lease, self._passes, self._view_distance_m = lease, passes, view_distance_m
         self._stamps: dict[tuple[tuple[int, ...], Pass, Any], list[Stamp]] = defaultdict(list)
 
+    @property
+    def chunk_m(self) -> float:
+        return self._passes.quality.chunk_m
+
+    def another(self) -> "Batches":
+        """An empty one, whose textures are given back along with this one's."""
+        return Batches(self._lease, self._passes, self._view_distance_m)
+
     def add(self, surfaces: list[Surface], placements: Floats = AT_ORIGIN, first_part: int = 0) -> None:
+        if not len(placements):
+            return
         layers = [self._lease.layer(surface.texture) for surface in surfaces]
-        for chunk, here in by_chunk(placements[:, 3], self._passes.quality.chunk_m):
+        for chunk, here in by_chunk(placements[:, 3], self.chunk_m):
             placed = np.ascontiguousarray(placements[here])
             for surface, layer in zip(surfaces, layers, strict=True):
                 for drawn, cutoff in _passes_for(surface.opacity, layer.alpha_bits):
-                    stamp = Stamp(surface, placed, layer.index, cutoff, first_part)
-                    self._stamps[chunk, drawn, layer.page].append(stamp)
+                    # Passes that have few vertices are worth fewer draw calls.
+                    key = chunk if drawn.casts_shadows else (chunk[0] // 2, chunk[1] // 2)
+                    self._stamps[key, drawn, layer.page].append(Stamp(surface, placed, layer.index, cutoff, first_part))
 
     def attach_to(self, root: Any, posed: bool = False) -> None:
         for (_, drawn, page), stamps in self._stamps.items():
@@ -84,6 +95,11 @@ class Batches:
 def by_chunk(points: Floats, chunk_m: float) -> list[tuple[tuple[int, ...], Any]]:
     """Each chunk of a tile that has any of those points, with an index that picks them out."""
     most = TILE_M / 2 / chunk_m
+    if len(points) == 1:
+        x, _, z = points[0].tolist()
+        return [
+            ((int(min(max(x // chunk_m, -most), most - 1)), int(min(max(z // chunk_m, -most), most - 1))), slice(None))
+        ]
     chunks = np.floor(points[:, ::2] / chunk_m).clip(-most, most - 1).astype(np.int64)
     found = sorted(set(map(tuple, chunks.tolist())))
     return [(chunk, (chunks == chunk).all(axis=1) if len(found) > 1 else slice(None)) for chunk in found]
@@ -148,12 +164,12 @@ def _thinning_node(stamps: list[Stamp], page: Any, view_distance_m: float) -> An
     switch = p3d.LODNode("range")
     switch.set_center(p3d.LPoint3(*centre))
     near_m, drawn = 0.0, counts[-1]
-    for far_m, left in zip(reaches_m[::-1], [0, *counts[:-1]][::-1], strict=True):
-        if far_m > near_m and left < _WORTH_THINNING * drawn:
-            switch.add_switch(far_m, near_m)
+    for out_m, left in zip(reaches_m[::-1], [0, *counts[:-1]][::-1], strict=True):
+        if out_m > near_m and left < _WORTH_THINNING * drawn:
+            switch.add_switch(out_m, near_m)
             switch.add_child(merged.node(drawn))
-            near_m = far_m
-        if far_m == near_m:
+            near_m = out_m
+        if out_m == near_m:
             drawn = left
     return switch
 

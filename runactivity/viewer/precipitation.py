@@ -38,6 +38,7 @@ class Precipitation:
             (self._node.unstash if drops else self._node.stash)()
         if not drops:
             return
+        step_s = min(step_s, 1.0)
         is_snow = weather.liquidity <= 0.3
         velocity = wind_mps - (0.0, SNOW_MPS if is_snow else RAIN_MPS, 0.0)
         moved, self._eye = eye - self._eye, eye

@@ -13,7 +13,7 @@ from runactivity.viewer.sound.engine import NoSoundDevice, NoSoundLibrary, Sound
 
 def sound() -> str:
     try:
-        SoundEngine(volume=0.0).close()
+        SoundEngine().close()
     except NoSoundLibrary:
         return "no library"
     except NoSoundDevice:

@@ -1,7 +1,7 @@
 """Turns a shape file into surfaces."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -57,11 +57,30 @@ def parents_first(shape: Shape) -> list[int]:
 
 def placed_matrices(shape: Shape) -> Floats:
     """Each node's matrix in the whole shape's frame."""
-    matrices = rest_matrices(shape)
+    return _through_parents(shape, rest_matrices(shape))
+
+
+def animated_matrices(shape: Shape, frames: Floats) -> Floats:
+    """The same at each of those frames, by node and then frame."""
+    keyed = shape.animation.nodes if shape.animation else {}
+    own = [
+        keyed[node].pose(rest, frames) if node in keyed else np.tile(rest, (len(frames), 1, 1))
+        for node, rest in enumerate(rest_matrices(shape))
+    ]
+    return _through_parents(shape, np.array(own))
+
+
+def composed(inner: Floats, outer: Floats) -> Floats:
+    """The 4 x 3 matrices that do what the inner ones do, and then the outer."""
+    result = inner @ outer[..., :3, :]
+    result[..., 3, :] += outer[..., 3, :]
+    return result
+
+
+def _through_parents(shape: Shape, matrices: Floats) -> Floats:
     for node in parents_first(shape):
         if (parent := shape.parents[node]) >= 0:
-            matrices[node] = matrices[node] @ matrices[parent, :3]
-            matrices[node, 3] += matrices[parent, 3]
+            matrices[node] = composed(matrices[node], matrices[parent])
     return matrices
 
 
@@ -89,19 +108,18 @@ def load_shape(
         finest = level in shape.finest_levels
         near_m = 0.0 if finest else shape.levels[level - 1].distance_m + radius_m
         at_night = bool(flags & NIGHT_FLAG) and isinstance(source, Path) and source.parent.name.lower() == "night"
-        surfaces.append(
-            surface(
-                shape.points[points] @ matrix[:3] + matrix[3],
-                shape.normals[normals] @ matrix[:3],
-                shape.uvs[uvs],
-                indices,
-                source,
-                _opacity(material),
-                Lighting.FULL_BRIGHT if at_night else _lighting(material),
-                (near_m, min(shape.levels[level].distance_m + radius_m, ALWAYS_M - 1)),
-                material.matrix * moving,
-            )
+        made = surface(
+            shape.points[points] @ matrix[:3] + matrix[3],
+            shape.normals[normals] @ matrix[:3],
+            shape.uvs[uvs],
+            indices,
+            source,
+            _opacity(material),
+            Lighting.FULL_BRIGHT if at_night else _lighting(material),
+            (near_m, min(shape.levels[level].distance_m + radius_m, ALWAYS_M - 1)),
+            material.matrix * moving,
         )
+        surfaces.append(replace(made, node=material.matrix))
     return shape, surfaces
 
 

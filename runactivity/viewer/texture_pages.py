@@ -1,7 +1,6 @@
 """All textures live in a few arrays, one layer each, so that one draw call can use many of them."""
 
 from collections import OrderedDict
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -15,6 +14,7 @@ from runactivity.formats.texture import Texture, Words, read_texture
 from runactivity.viewer.display import Display
 from runactivity.viewer.mipmaps import layer_mipmaps
 from runactivity.viewer.opengl import OpenGL
+from runactivity.viewer.processes.loader import LoaderProcess
 
 TextureSource = Path | tuple[float, ...]  # A file, or a plain colour.
 NEUTRAL: TextureSource = (0.5, 0.5, 0.5)
@@ -34,10 +34,8 @@ class TexturePages:
     """Belongs to the loader thread. Uploads reach the render thread through `hand_over`, in order, so a
     layer is filled before anything that shows it is attached, and refilled only after that has gone."""
 
-    def __init__(
-        self, display: Display, gl: OpenGL, hand_over: Callable[[Callable[[], None]], None], problems: Problems
-    ) -> None:
-        self._display, self._gl, self._hand_over, self._problems = display, gl, hand_over, problems
+    def __init__(self, display: Display, gl: OpenGL, loader: LoaderProcess, problems: Problems) -> None:
+        self._display, self._gl, self._loader, self._problems = display, gl, loader, problems
         self._layers: dict[TextureSource, Layer] = {}
         # By side: the layers that nothing uses, those never filled first and then the longest unused.
         self._spare: dict[int, OrderedDict[Layer, None]] = {side: OrderedDict() for side in LAYERS_PER_PAGE}
@@ -64,7 +62,7 @@ class TexturePages:
         if layer.source is not None:
             del self._layers[layer.source]
         layer.source, layer.alpha_bits, self._layers[source] = source, texture.alpha_bits, layer
-        self._hand_over(partial(self._upload, layer, mipmaps))
+        self._loader.hand_over(partial(self._upload, layer, mipmaps))
         return layer
 
     def _read(self, source: TextureSource) -> Texture:
@@ -92,9 +90,11 @@ class TexturePages:
         if not layer.page.is_prepared(objects):
             layer.page.prepare(objects)
         # Panda3D allocates a texture only at the start of a frame, and a minimised window has no frames.
-        while objects.is_texture_queued(layer.page) and not self._display.is_closed:
-            self._display.draw()
-        if not self._display.is_closed:
+        if self._display.is_closed:
+            return
+        if objects.is_texture_queued(layer.page):
+            self._loader.after_a_frame(partial(self._upload, layer, mipmaps), self._display.draw)
+        else:
             self._gl.fill_layer(layer.page.prepare_now(0, objects, context).get_native_id(), layer.index, mipmaps)
 
 

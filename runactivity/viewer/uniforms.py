@@ -18,7 +18,7 @@ class PoseBuffer:
     """A 4 x 4 for each part of the posed surfaces below a node: three axes and a place, and last a column of tint."""
 
     def __init__(self, node: Any, count: int) -> None:
-        self.rows = np.zeros((count, 4, 4), np.float32)
+        self.rows: NDArray[Any] = np.zeros((count, 4, 4), np.float32)
         self._texture = p3d.Texture("poses")
         self._texture.setup_buffer_texture(4 * count, p3d.Texture.T_float, p3d.Texture.F_rgba32, p3d.Geom.UH_dynamic)
         node.set_shader_input("poses", self._texture)

@@ -21,6 +21,7 @@ class LoaderProcess:
         self._finished: queue.Queue[Callable[[], None]] = queue.Queue(_QUEUED_AT_MOST)
         self._worker = Worker("loader", self._step)
         self._round = 0
+        self._put_off: tuple[Callable[[], None], Callable[[], None]] | None = None
         # As far as the render thread has seen: the distances of the jobs not yet done.
         self.outstanding: list[float] | None = None
 
@@ -48,9 +49,24 @@ class LoaderProcess:
         """On the render thread. With `wait`, it spends the whole budget, even if that means idling."""
         self._worker.check()
         end = time.perf_counter() + budget_s
+        if self._put_off and not wait:
+            self._resume()
         with contextlib.suppress(queue.Empty):
-            while (left_s := end - time.perf_counter()) > 0:
-                self._finished.get(wait, left_s)()
+            while (left_s := end - time.perf_counter()) > 0 and (wait or not self._put_off):
+                if self._put_off:
+                    self._put_off[1]()
+                    self._resume()
+                else:
+                    self._finished.get(wait, left_s)()
+
+    def after_a_frame(self, finish: Callable[[], None], draw: Callable[[], None]) -> None:
+        """For a step that cannot be finished yet. Those behind it wait too. `draw` is for when nobody else draws."""
+        self._put_off = finish, draw
+
+    def _resume(self) -> None:
+        put_off, self._put_off = self._put_off, None
+        if put_off:
+            put_off[0]()
 
     def _step(self) -> float:
         begun, jobs = self._round, self.find_jobs()

@@ -29,3 +29,37 @@ def chords(
     distances_m = from_m[owners, None] + shares * (to_m - from_m)[owners, None]
     points, tangents = points_on(sections, np.repeat(rows[owners], 2), distances_m.ravel())
     return Chords(owners, distances_m, points.reshape(-1, 2, 3), tangents.reshape(-1, 2, 3))
+
+
+class Ruler:
+    """Measures a whole database with one distance, as if its nodes were laid end to end with a gap between each."""
+
+    def __init__(self, sections: Records, node_count: int) -> None:
+        self.sections = sections
+        self.lengths_m = np.bincount(sections["node"], sections["length_m"], node_count)
+        self.node_starts_m = (self.lengths_m + 1).cumsum() - self.lengths_m - 1
+        self.starts_m = self.node_starts_m[sections["node"]] + sections["offset_m"]
+
+    def rows_at(self, at_m: Floats) -> Ints:
+        return np.maximum(self.starts_m.searchsorted(at_m + 1e-6, side="right") - 1, 0)
+
+    def points_at(self, at_m: Floats) -> tuple[Floats, Floats]:
+        """The positions, and the tangents toward greater distance."""
+        rows = self.rows_at(at_m)
+        return points_on(self.sections, rows, at_m - self.starts_m[rows])
+
+    def along(self, nodes: Ints, distances_m: Floats) -> Floats:
+        """From distances along those nodes, which are kept to their lengths."""
+        return self.node_starts_m[nodes] + np.clip(distances_m, 0, self.lengths_m[nodes])
+
+
+def rights_of(tangents: Floats) -> Floats:
+    """Level unit vectors to the right of those directions."""
+    rights = tangents[..., ::-1] * np.array([1.0, 0.0, -1.0])
+    return rights / np.maximum(np.linalg.norm(rights, axis=-1, keepdims=True), 1e-9)
+
+
+def standing_at(points: Floats, forwards: Floats) -> Floats:
+    """Placements that face those ways, with no roll."""
+    rights = rights_of(forwards)
+    return np.stack([rights, np.cross(forwards, rights), forwards, points], axis=-2)

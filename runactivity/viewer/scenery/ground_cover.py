@@ -3,10 +3,12 @@
 import numpy as np
 
 from runactivity.content.ground import CELLS, Ground
+from runactivity.content.textures import ALL_SEASONS_FLAGS, SNOW_FLAG
 from runactivity.formats.coordinates import TILE_M, Tile, tile_centre
-from runactivity.formats.world import Forest, Transfer
+from runactivity.formats.world import Forest, Transfer, WorldFile
 from runactivity.jit import Floats
-from runactivity.viewer.surfaces import ALWAYS_M, Lighting, Opacity, Surface, surface
+from runactivity.viewer.scenery.site import Site
+from runactivity.viewer.surfaces import ALWAYS_M, Lighting, Opacity, Surface, quad_triangles, surface
 from runactivity.viewer.texture_pages import TextureSource
 
 MAX_TREES = 50_000  # In one forest.
@@ -15,15 +17,25 @@ _TRANSFER_LIFT_M = 0.06
 _CELL_M = TILE_M / CELLS
 
 
+def add_ground_cover(site: Site, world: WorldFile, ground: Ground) -> None:
+    placements, textures, file = world.objects["placement"], site.library.textures, world.tree.file
+    for forest in world.forests:
+        if forest.texture:
+            tree = tree_surface(forest, textures.find(forest.texture, ALL_SEASONS_FLAGS, file))
+            site.fixed.add([tree], tree_placements(forest, placements[forest.row], site.tile, ground))
+    for transfer in world.transfers:
+        texture, placement = textures.find(world.file_names[transfer.row], SNOW_FLAG, file), placements[transfer.row]
+        upright = np.vstack([np.eye(3), placement[3]])
+        site.fixed.add([transfer_surface(transfer, placement, site.tile, ground, texture)], upright[None])
+
+
 def tree_surface(forest: Forest, texture: TextureSource) -> Surface:
-    """Two crossed sheets, each seen from both sides."""
     half, height = forest.tree_size_m[0] / 2, forest.tree_size_m[1]
-    sheet = np.array([(-half, 0, 0), (half, 0, 0), (half, height, 0), (-half, height, 0)])
+    sheet = [(-half, 0, 0), (half, 0, 0), (-half, height, 0), (half, height, 0)]
     # Kept just inside the image, or its bottom row would wrap round as specks above the crown.
-    uvs = np.tile([(0.01, 0.99), (0.99, 0.99), (0.99, 0.01), (0.01, 0.01)], (2, 1))
-    triangles = np.array([0, 2, 1, 0, 3, 2, 0, 1, 2, 0, 2, 3]) + np.array([[0], [4]])
-    points = np.concatenate([sheet, sheet[:, ::-1]])
-    return surface(points, (0, 1, 0), uvs, triangles, texture, Opacity.CUT_OUT, Lighting.FOLIAGE, (0, ALWAYS_M - 1))
+    uvs = [(0.01, 0.99), (0.99, 0.99), (0.01, 0.01), (0.99, 0.01)]
+    reach_m = 0, ALWAYS_M - 1
+    return surface(sheet, (0, 0, 0.55), uvs, quad_triangles(1), texture, Opacity.CUT_OUT, Lighting.TREE, reach_m)
 
 
 def tree_placements(forest: Forest, placement: Floats, tile: Tile, ground: Ground) -> Floats:
@@ -32,11 +44,11 @@ def tree_placements(forest: Forest, placement: Floats, tile: Tile, ground: Groun
     random = np.random.default_rng(np.abs(placement[3] + centre).astype(np.int64))
     offsets = random.uniform(-0.5, 0.5, (count, 2)) * np.clip(forest.area_m, -2 * TILE_M, 2 * TILE_M)
     scales = forest.scale_range[0] + random.random(count) * (forest.scale_range[1] - forest.scale_range[0])
-    turns = random.uniform(0, 2 * np.pi, count)
     trees = np.zeros((count, 4, 3))
-    trees[:, 0, 0] = trees[:, 2, 2] = scales * np.cos(turns)
-    trees[:, 2, 0], trees[:, 0, 2], trees[:, 1, 1] = scales * np.sin(turns), -scales * np.sin(turns), scales
-    trees[:, 3] = placement[3] + offsets @ placement[::2]
+    trees[:, 0, 0] = trees[:, 1, 1] = scales
+    trees[:, 2, 2] = random.uniform(0.1, 1.8, count)  # This stretches only the normal, and so varies the brightness.
+    # Each turns about its anchor, which is kept in quarter metres.
+    trees[:, 3] = np.round(4 * (placement[3] + offsets @ placement[::2])) / 4
     trees[:, 3, 1] = ground.heights_at(trees[:, 3, 0] + centre[0], trees[:, 3, 2] + centre[2]) - 0.2
     return trees
 

@@ -1,91 +1,89 @@
 """Track and roads drawn by sweeping a cross-section along the database's own geometry."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, fields
 
 import numpy as np
+from numpy.typing import NDArray
 
-from assets.permanent_way import BALLAST, RAIL, ROAD
-from runactivity.content.textures import TRACK_SNOW_FLAG
-from runactivity.formats.coordinates import Tile, tile_centre
 from runactivity.jit import Floats, Ints, Records
-from runactivity.simulator.track.geometry import RAIL_TOP_M, divide, points_on
-from runactivity.viewer.shape_surfaces import TextureFinder
-from runactivity.viewer.surfaces import ALWAYS_M, Opacity, Surface, surface
+from runactivity.viewer.batches import Batches, by_chunk
+from runactivity.viewer.scenery.cant import LIFT_PER_RADIAN_M, rolls_at
+from runactivity.viewer.scenery.chords import chords, rights_of
+from runactivity.viewer.scenery.profiles import Strip
+from runactivity.viewer.surfaces import ALWAYS_M, Surface, quad_triangles, surface
 
-CHUNK_M = 256.0
-LONGEST_STEP_M = 50.0
+LONGEST_STEP_M, LONGEST_CANTED_STEP_M = 50.0, 8.0
 GREATEST_SAG_M = 0.004  # Of a step's chord, from the arc.
+CELL_M = 256.0  # Levels of detail are chosen for a cell at a time.
+_WHOLE_REPEATS_M = 240.0  # Of every usual texture.
+_UP = np.array([0.0, 1.0, 0.0])
 
 
 @dataclass(frozen=True)
-class Strip:
-    """Faces of a cross-section, each (x, y, u, v) at its left edge and then at its right."""
+class Steps:
+    """Short lengths of track. All but `owners` run over step and then end."""
 
-    texture: str
-    faces: tuple[tuple[float, ...], ...]
-    uv_per_m: tuple[float, float]
-    opacity: Opacity
-    far_m: float
+    owners: Ints
+    points: Floats
+    rights: Floats
+    rolls: Floats
+    along_m: Floats
 
-
-def _rail_faces(left: float, right: float) -> tuple[tuple[float, ...], ...]:
-    foot, top = 0.2, RAIL_TOP_M
-    return (
-        (left, foot, 0, 0.02, left, top, 0, 0.1),
-        (left, top, 0, 0.14, right, top, 0, 0.23),
-        (right, top, 0, 0.1, right, foot, 0, 0.02),
-    )
-
-
-TRACK: tuple[Strip, ...] = (
-    Strip(BALLAST, ((-2.5, 0.2, -0.14, 0, 2.5, 0.2, 0.86, 0),), (0, 1 / 4.8), Opacity.DECAL, ALWAYS_M - 1),
-    Strip(RAIL, (*_rail_faces(-0.7925, -0.7175), *_rail_faces(0.7175, 0.7925)), (1 / 6, 0), Opacity.SOLID, 1100.0),
-)
-ROADWAY: tuple[Strip, ...] = (
-    Strip(ROAD, ((-2.55, 0.12, 0, 0, 2.55, 0.12, 1, 0),), (0, 1 / 8), Opacity.DECAL, ALWAYS_M - 1),
-)
-
-
-def swept(
-    sections: Records, rows: Ints, profile: tuple[Strip, ...], tile: Tile, textures: TextureFinder
-) -> Iterator[tuple[list[Surface], Floats]]:
-    """For each chunk that those sections pass through, its surfaces and their placement."""
-    lengths_m = sections["length_m"][rows]
-    step_m = np.minimum(
-        np.sqrt(8 * GREATEST_SAG_M / np.maximum(np.abs(sections["curvature"][rows]), 1e-9)), LONGEST_STEP_M
-    )
-    counts = np.ceil(lengths_m / step_m).astype(np.int64)
-    owners, numbers = divide(counts)
-    ends_m = (numbers[:, None] + np.array([0, 1])) * (lengths_m / np.maximum(counts, 1))[owners, None]
-    points, tangents = (
-        array.reshape(-1, 2, 3) for array in points_on(sections, np.repeat(rows[owners], 2), ends_m.ravel())
-    )
-    points -= tile_centre(tile)
-    rights = np.cross((0, 1, 0), tangents)
-    along_m = ends_m + sections["offset_m"][rows[owners], None] % 240  # A whole number of every texture's repeat.
-
-    chunks = np.floor(points.mean(axis=1)[:, ::2] / CHUNK_M)
-    for chunk in np.unique(chunks, axis=0):
-        here = (chunks == chunk).all(axis=1)
-        placement = np.eye(4, 3)
-        placement[3] = (chunk[0] + 0.5) * CHUNK_M, points[here, 0, 1].mean(), (chunk[1] + 0.5) * CHUNK_M
-        yield (
-            [_strip(strip, points[here] - placement[3], rights[here], along_m[here], textures) for strip in profile],
-            placement[None],
+    @classmethod
+    def of(cls, sections: Records, cants: Records, rows: Ints, spans_m: Floats | None, origins: Floats) -> "Steps":
+        """Over those sections, or a span of each, as seen from one origin or from one for each."""
+        longest_m = np.where(cants["roll"][rows] != 0, LONGEST_CANTED_STEP_M, LONGEST_STEP_M)
+        owners, distances_m, points, tangents = chords(sections, rows, GREATEST_SAG_M, longest_m, spans_m)
+        return cls(
+            owners,
+            points - np.broadcast_to(origins, (len(rows), 3))[owners, None],
+            rights_of(tangents),
+            rolls_at(cants[np.repeat(rows[owners], 2)], distances_m.ravel()).reshape(-1, 2),
+            distances_m + sections["offset_m"][rows[owners], None] % _WHOLE_REPEATS_M,
         )
 
+    def only(self, picked: object) -> "Steps":
+        return Steps(*(getattr(self, field.name)[picked] for field in fields(self)))
 
-def _strip(strip: Strip, points: Floats, rights: Floats, along_m: Floats, textures: TextureFinder) -> Surface:
-    """Arrays run over step, face, end of the step, edge of the face."""
-    faces = np.array(strip.faces).reshape(1, -1, 1, 2, 4)
-    points, rights, up = points[:, None, :, None], rights[:, None, :, None], np.array([0.0, 1.0, 0.0])
-    positions = points + faces[..., 0:1] * rights + faces[..., 1:2] * up
-    run = faces[..., 1:, :2] - faces[..., :1, :2]
-    run /= np.linalg.norm(run, axis=-1, keepdims=True)
-    normals = np.broadcast_to(run[..., 0:1] * up - run[..., 1:2] * rights, positions.shape)
-    uvs = faces[..., 2:] + along_m[:, None, :, None, None] * np.array(strip.uv_per_m)
-    triangles = 4 * np.arange(positions.size // 12)[:, None] + np.array([0, 2, 3, 0, 3, 1])
-    texture = textures.find(strip.texture, TRACK_SNOW_FLAG, Path())
-    return surface(positions, normals, uvs, triangles, texture, strip.opacity, reach_m=(0, strip.far_m))
+
+def add_swept(batches: Batches, steps: Steps, strips: list[Strip], missing_rails: Ints) -> None:
+    """`missing_rails` says for each step which rail, if any, is left out for a switch blade to take its place."""
+    for _, here in by_chunk(steps.points[:, 0], CELL_M):
+        cell, placement = steps.only(here), np.eye(4, 3)
+        placement[3] = np.round((cell.points.min(axis=(0, 1)) + cell.points.max(axis=(0, 1))) / 2)
+        missing = missing_rails[here, None]
+        surfaces = [
+            swept(strip, cell, (missing == 0) | (strip.faces["rail"][:, 0] != missing), placement[3])
+            for strip in strips
+        ]
+        batches.add([made for made in surfaces if len(made.indices)], placement[None])
+
+
+def swept(strip: Strip, steps: Steps, wanted: NDArray[np.bool_], origin: Floats, parts: Ints | None = None) -> Surface:
+    """The faces that are `wanted`, by step and face. Arrays here run over those, the step's end and the face's edge."""
+    step, face = np.nonzero(wanted)
+    edges, rights, roll = strip.faces[face, None], steps.rights[step, :, None], steps.rolls[step, :, None]
+    x, y = np.moveaxis(edges["position_m"], -1, 0)
+    roll = roll * np.where(x * roll > 0, edges["leans"][..., 1], edges["leans"][..., 0])
+    across, up = (
+        x * np.cos(roll) - y * np.sin(roll),
+        x * np.sin(roll) + y * np.cos(roll) + np.abs(roll) * LIFT_PER_RADIAN_M,
+    )
+    positions = steps.points[step, :, None] - origin + across[..., None] * rights + up[..., None] * _UP
+    normals = edges["normal"][..., :1] * rights + edges["normal"][..., 1:] * _UP
+    uvs = edges["uv"] + steps.along_m[step, :, None, None] * edges["uv_per_m"]
+    # The middle of a cell may be half its width further off than its nearest track.
+    near_m, far_m = (min(reach_m + CELL_M / 2 * (reach_m > 0), ALWAYS_M - 1) for reach_m in strip.reach_m)
+    made = surface(
+        positions,
+        normals,
+        uvs,
+        quad_triangles(len(step)),
+        strip.texture,
+        strip.opacity,
+        strip.lighting,
+        (near_m, far_m),
+    )
+    if parts is not None:
+        made.vertices["part"] = np.repeat(parts[step], 4)
+    return made

@@ -20,10 +20,8 @@ from runactivity.viewer.shape_surfaces import TextureFinder
 from runactivity.viewer.surfaces import Lighting, Opacity, Surface, surface
 from runactivity.viewer.texture_pages import Layer, Lease
 
-# (Tolerance in metres, from and to what distance of a chunk's middle).
-NEAR_DETAILS = ((0.03, 0.0, 800.0), (0.3, 800.0, 1e6))
-DISTANT_DETAILS = ((1.5, 0.0, 1e6),)
-CHUNK_M = 512.0
+NEAR_TOLERANCES_M, DISTANT_TOLERANCE_M, MOUNTAIN_TOLERANCE_M = (0.03, 0.3), 1.0, 4.0
+FINE_WITHIN_M = 150.0  # Of a chunk's corner.
 WATER_REPEATS = 4
 _PLAIN_WATER = (0.12, 0.24, 0.3)
 
@@ -32,29 +30,58 @@ def add_terrain(
     root: Any, ground: GroundTile, near: bool, textures: TextureFinder, lease: Lease, passes: Passes
 ) -> None:
     """Near terrain is cut into chunks, each with two levels of detail. Distant terrain is one piece."""
-    terrain = ground.terrain
-    side = len(terrain.patches)
-    chunk_side = max(round(side * CHUNK_M / TILE_M), 1) if near else side
+    terrain, coarseness = ground.terrain, passes.quality.terrain_error
+    side, chunk_m = len(terrain.patches), 2 * passes.quality.chunk_m
+    chunk_side = max(round(side * chunk_m / TILE_M), 1) if near else side
     mesher = TerrainMesher(ground, len(terrain.heights_m) // side * chunk_side)
-    paints = {index: _paint(terrain, index, textures, lease) for index in np.unique(terrain.patches["shader"]).tolist()}
-    groups: dict[tuple[Any, ...], list[tuple[int, int, int]]] = defaultdict(list)
-    for (row, column), index in np.ndenumerate(terrain.patches["shader"]):
-        base, micro, repeats = paints[index]
-        groups[row // chunk_side, column // chunk_side, base.page, micro, repeats].append((row, column, base.index))
-
-    for (row, column, page, micro, repeats), members in groups.items():
-        patches: Ints = np.array(members)
+    for (row, column, page, micro, repeats), patches in _groups(terrain, chunk_side, textures, lease).items():
         chunk = root.attach_new_node("terrain")
+        if not near:
+            passes.dress(
+                _attach(chunk, _mesh(mesher, patches, DISTANT_TOLERANCE_M * coarseness, page)), Pass.FAR_TERRAIN
+            )
+            continue
         chunk.set_shader_inputs(microtextures=micro.page, micro=(micro.index, repeats))
-        passes.dress(chunk, Pass.TERRAIN if near else Pass.FAR_TERRAIN)
-        for tolerance_m, near_m, far_m in NEAR_DETAILS if near else DISTANT_DETAILS:
-            mesh = mesher.surface(patches[:, :2], patches[:, 2], tolerance_m * passes.quality.terrain_error)
-            if len(mesh.indices):
-                east_m, south_m = (np.array([column, row]) + 0.5) * chunk_side / side * TILE_M - TILE_M / 2
-                centre = np.array([east_m, terrain.heights_m[patches[0, 0], patches[0, 1]], -south_m])
-                chunk.attach_new_node(
-                    shown_between(near_m, far_m, centre, merged_node([Stamp(mesh, AT_ORIGIN, 0)], page))
-                )
+        east_m, south_m = (np.array([column, row]) + 0.5) * chunk_side / side * TILE_M - TILE_M / 2
+        middle = tuple((np.array([row, column]) * 2 + 1) * len(terrain.heights_m) * chunk_side // side // 2)
+        centre, fine_m = np.array([east_m, ground.heights_m[middle], -south_m]), 0.71 * chunk_m + FINE_WITHIN_M
+        # Close to, the ground has to meet the ballast whatever the preset.
+        tolerances_m = NEAR_TOLERANCES_M[0] * min(coarseness, 2), NEAR_TOLERANCES_M[1] * coarseness
+        for tolerance_m, reach_m, drawn in zip(
+            tolerances_m, ((0, fine_m), (fine_m, 1e6)), (Pass.TERRAIN, Pass.FAR_TERRAIN), strict=True
+        ):
+            if mesh := _mesh(mesher, patches, tolerance_m, page):
+                passes.dress(chunk.attach_new_node(shown_between(*reach_m, centre, mesh)), drawn)
+
+
+def add_mountains(
+    root: Any, ground: GroundTile, side_m: float, textures: TextureFinder, lease: Lease, passes: Passes
+) -> None:
+    mesher = TerrainMesher(ground, len(ground.terrain.heights_m), side_m)
+    passes.dress(root, Pass.MOUNTAINS)
+    for (_, _, page, _, _), patches in _groups(ground.terrain, len(ground.terrain.patches), textures, lease).items():
+        _attach(root, _mesh(mesher, patches, MOUNTAIN_TOLERANCE_M * passes.quality.terrain_error, page))
+
+
+def _groups(terrain: TerrainFile, chunk_side: int, textures: TextureFinder, lease: Lease) -> dict[Any, Ints]:
+    """The patches that can be drawn together, as rows of (row, column, layer)."""
+    paints = {index: _paint(terrain, index, textures, lease) for index in np.unique(terrain.patches["shader"]).tolist()}
+    groups = defaultdict(list)
+    for row, indices in enumerate(terrain.patches["shader"].tolist()):
+        for column, index in enumerate(indices):
+            base, micro, repeats = paints[index]
+            groups[row // chunk_side, column // chunk_side, base.page, micro, repeats].append((row, column, base.index))
+    return {key: np.array(members) for key, members in groups.items()}
+
+
+def _mesh(mesher: TerrainMesher, patches: Ints, tolerance_m: float, page: Any) -> Any:
+    """None if all of those patches are hidden."""
+    mesh = mesher.surface(patches[:, :2], patches[:, 2], tolerance_m)
+    return merged_node([Stamp(mesh, AT_ORIGIN, 0)], page) if len(mesh.indices) else None
+
+
+def _attach(root: Any, mesh: Any) -> Any:
+    return root.attach_new_node(mesh) if mesh else root
 
 
 def _paint(terrain: TerrainFile, index: int, textures: TextureFinder, lease: Lease) -> tuple[Layer, Layer, float]:

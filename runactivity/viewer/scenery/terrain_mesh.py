@@ -21,10 +21,10 @@ Grid = NDArray[np.float32]
 class TerrainMesher:
     """Every `seam_cells` there runs a line at full detail, along which different tolerances can meet."""
 
-    def __init__(self, ground: GroundTile, seam_cells: int) -> None:
+    def __init__(self, ground: GroundTile, seam_cells: int, side_m: float = TILE_M) -> None:
         self._patches, self._heights_m = ground.terrain.patches, ground.heights_m
         cells = len(self._heights_m) - 1
-        self._patch_cells, self._spacing_m = cells // len(self._patches), TILE_M / cells
+        self._patch_cells, self._spacing_m = cells // len(self._patches), side_m / cells
         self._holes = np.zeros(self._heights_m.shape, bool)
         if ground.terrain.holes is not None:
             self._holes[:-1, :-1] = ground.terrain.holes

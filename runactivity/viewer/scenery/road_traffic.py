@@ -1,0 +1,134 @@
+"""Cars that run along the roads, and queue at closed level crossings. They are only scenery: no train meets one."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from runactivity.jit import Floats, Ints, Record, Records, kernel, record, subkernel
+from runactivity.viewer.batches import Batches
+from runactivity.viewer.surfaces import Surface
+
+STEP_M = 2.0  # Between a lane's points.
+MOST_CARS, FASTEST_MPS = 16, 40.0  # In one lane.
+STOP_SHORT_M = 13.0  # Of a crossing.
+_BRAKING_MPS2, _ACCELERATION_MPS2 = 3.0, 2.0
+_ROAD_SURFACE_M, _SHORTEST_SPACING_M = 0.12, 5.0
+_TICK_S, _LONGEST_STEP_S = 0.1, 40.0
+_WAITING = -1.0
+CAR = record(
+    points=(np.int64, 2),  # The range of its lane's.
+    stops=(np.int64, 2),
+    leader=np.int64,  # The cars of a lane follow each other round a ring.
+    top_mps=np.float64,
+    gap_m=np.float64,  # It sets out when its leader has gone this far.
+    spacing_m=np.float64,  # And comes no closer than this.
+    end_m=np.float64,  # Here it goes back to wait. That is past the lane's end, if the lane is shorter than a gap.
+    at_m=np.float64,
+    speed_mps=np.float64,
+)
+STOP = record(at_m=np.float64, state=np.int64)
+
+
+@dataclass(frozen=True)
+class Lane:
+    points: Floats
+    speed_mps: float
+    interval_s: float
+    stops: list[tuple[float, int]]  # Where a crossing is, and the state that closes it.
+    models: list[tuple[list[Surface], float]]  # To choose from, each with the room that it takes.
+    seed: int
+
+
+class Traffic:
+    def __init__(self, lanes: list[Lane], batches: Batches, first_part: int, most_cars: int) -> None:
+        self._first_part = first_part
+        self._points = np.concatenate([lane.points for lane in lanes])
+        self._stops = np.array([stop for lane in lanes for stop in lane.stops], STOP)
+        fleets, points, stops, count = [np.zeros(0, CAR)], 0, 0, 0
+        for lane in lanes[: most_cars // MOST_CARS]:
+            cars = _fleet(lane, batches, first_part + count)
+            cars["points"] = points, (points := points + len(lane.points))
+            cars["stops"] = stops, (stops := stops + len(lane.stops))
+            cars["leader"] += count
+            count += len(cars)
+            fleets.append(cars)
+        self.cars = np.concatenate(fleets, dtype=CAR)
+
+    def __len__(self) -> int:
+        return len(self.cars)
+
+    def drive(self, states: Floats, moments: Records, poses: Floats) -> None:
+        _drive(self.cars, self._points, self._stops, states, moments, poses, self._first_part)
+
+
+def _fleet(lane: Lane, batches: Batches, first_part: int) -> Records:
+    """The lane's cars, already spread along it."""
+    random, length_m = np.random.default_rng(lane.seed), (len(lane.points) - 1) * STEP_M
+    speed_mps = min(max(lane.speed_mps, 1.0), FASTEST_MPS)
+    gap_m = max(speed_mps * lane.interval_s, length_m / (MOST_CARS - 1), 20.0)
+    cars = np.zeros(min(int(length_m / gap_m) + 2, MOST_CARS), CAR)
+    for index, choice in enumerate(random.integers(len(lane.models), size=len(cars)).tolist()):
+        surfaces, cars["spacing_m"][index] = lane.models[choice]
+        batches.add(surfaces, first_part=first_part + index)
+    cars["leader"], cars["gap_m"] = np.roll(np.arange(len(cars)), -1), gap_m * random.uniform(0.75, 1.25, len(cars))
+    cars["spacing_m"] = np.clip((cars["spacing_m"] + cars["spacing_m"][cars["leader"]]) / 2, _SHORTEST_SPACING_M, 40)
+    cars["top_mps"] = cars["speed_mps"] = speed_mps
+    cars["end_m"] = max(length_m, 1.25 * gap_m + 10)
+    at_m = cars["gap_m"].cumsum() - cars["gap_m"][0] * random.random()
+    cars["at_m"] = np.where(at_m < cars["end_m"], at_m, _WAITING)
+    return cars
+
+
+@subkernel
+def _advance(car: Record, ahead_m: float, stops: Records, states: Floats, step_s: float) -> None:
+    if car.at_m == _WAITING:
+        car.at_m, car.speed_mps = 0.0 if ahead_m >= car.gap_m else _WAITING, car.top_mps
+        return
+    free_m = ahead_m - car.at_m - car.spacing_m if ahead_m > car.at_m else math.inf
+    for stop in range(car.stops[0], car.stops[1]):
+        left_m = stops[stop].at_m - STOP_SHORT_M - car.at_m
+        if states[stops[stop].state] > 0 and left_m > -1.0:  # One that is past the line drives on, to get clear.
+            free_m = min(free_m, left_m)
+    free_m = max(free_m, 0.0)
+    car.speed_mps = min(car.speed_mps + _ACCELERATION_MPS2 * step_s, car.top_mps, math.sqrt(2 * _BRAKING_MPS2 * free_m))
+    car.at_m += min(car.speed_mps * step_s, free_m)
+    if car.at_m > car.end_m:
+        car.at_m = _WAITING
+
+
+@subkernel
+def _coordinate(points: Floats, span: Ints, at_m: float, axis: int) -> float:
+    steps = min(max(at_m / STEP_M, 0.0), span[1] - span[0] - 1.001)
+    row = span[0] + int(steps)
+    return points[row, axis] + (points[row + 1, axis] - points[row, axis]) * (steps % 1.0)
+
+
+@subkernel
+def _stand(car: Record, points: Floats, pose: Floats) -> None:
+    for axis in range(3):
+        front, rear = (
+            _coordinate(points, car.points, car.at_m + 2.0, axis),
+            _coordinate(points, car.points, car.at_m - 2.0, axis),
+        )
+        pose[2, axis], pose[3, axis] = front - rear, _coordinate(points, car.points, car.at_m, axis)
+    shown = 0.0 <= car.at_m < (car.points[1] - car.points[0] - 1) * STEP_M
+    scale = shown / max(math.hypot(pose[2, 0], pose[2, 2]), 1e-3)
+    east, rise, north = pose[2, 0] * scale, pose[2, 1] * scale, pose[2, 2] * scale
+    pose[0, 0], pose[0, 2] = north, -east
+    pose[1, 0], pose[1, 1], pose[1, 2] = -east * rise, shown, -north * rise
+    pose[2, 0], pose[2, 1], pose[2, 2] = east, rise, north
+    pose[3, 1] += _ROAD_SURFACE_M
+
+
+@kernel
+def _drive(
+    cars: Records, points: Floats, stops: Records, states: Floats, moments: Records, poses: Floats, first_part: int
+) -> None:
+    left_s = min(moments[0].step_s, _LONGEST_STEP_S)
+    while left_s > 0.0:
+        for car in cars:
+            _advance(car, cars[car.leader].at_m, stops, states, min(left_s, _TICK_S))
+        left_s -= _TICK_S
+    for index in range(len(cars)):
+        _stand(cars[index], points, poses[first_part + index])
