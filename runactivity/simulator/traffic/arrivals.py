@@ -75,8 +75,13 @@ class Arrivals:
         """Puts it on the railway, or says why it cannot come yet."""
         if others := self._in_the_way(train):
             return f"{others[0].name} was on the track where it starts"
+        plans = [(other, plan.course, plan.calls) for other in self._traffic.trains.values() if (plan := other.journey)]
         if stranded := self._add(train):
             self._register.forget(train)
+            # Loops that were changed to make room for it are not safe without it.
+            for other, course, calls in plans:
+                if other.journey and other.journey.course is not course:
+                    self._wayfinding.adopt(other, course, calls)
             return f"it could not have got past {stranded[0].name}"
         return None
 
