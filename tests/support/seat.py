@@ -1,7 +1,10 @@
 """A player at a real window, with real keys and a real mouse. The railway runs only when it is told to."""
 
+import atexit
 import os
 from contextlib import contextmanager
+
+import panda3d.core as p3d
 
 from runactivity.request import RunRequest
 from runactivity.simulator.physics.records import TICKS_PER_S
@@ -13,6 +16,7 @@ from tests.support.viewing import viewing
 def use_screen(name, folder):
     """For a process of its own, since one process cannot draw both into a window and offscreen."""
     os.environ.update(DISPLAY=name, XDG_CONFIG_HOME=str(folder), XDG_DATA_HOME=str(folder))
+    atexit.register(lambda: p3d.GraphicsEngine.get_global_ptr().remove_all_windows())
 
 
 @contextmanager
@@ -27,7 +31,7 @@ class Seat:
     def __init__(self, photographer):
         self.photographer, self.viewer, self.session = photographer, photographer.viewer, photographer.session
         self._screen = Desktop(os.environ["DISPLAY"])
-        photographer.draw()
+        self.settle()
         self._window = self._screen.focus("Highball")
         self.do("mousemove", "--window", self._window, 0, 0)
 
@@ -43,9 +47,15 @@ class Seat:
     def messages(self):
         return " ".join(text for text, _ in self.viewer.hud.line.lines(self.snapshot))
 
+    def settle(self):
+        """Waits for the train and its cab. The scenery is left out, since drawing it is most of the work."""
+        self.viewer.wait_for_scenery(-1.0)
+        self.viewer.world.scene.show(False)
+        self.viewer.render.draw_frame(0.0)
+
     def do(self, *arguments):
         self._screen.do(*arguments)
-        self.photographer.display.engine.open_windows()  # This collects the window's events.
+        self.photographer.display.draw()  # The frame during which it happened. The next one must show it.
         self.viewer.render.draw_frame(0.0)
 
     def run(self, seconds):
@@ -60,7 +70,7 @@ class Seat:
         raise AssertionError(f"it never happened: {self.messages}")
 
     def press(self, *keys):
-        self.do("key", "--delay", 1, *keys)
+        self.do("key", "--delay", 10, *keys)  # Any quicker, and a key pressed twice is taken for one that repeats.
 
     def hold(self, key, seconds):
         self.do("keydown", key)

@@ -63,7 +63,7 @@ def there_and_back(activity, kind):
         out = drive_and_stop(seat, kind)
         cab_before = seat.viewer.cameras.view
         seat.press("ctrl+e")
-        seat.photographer.draw()
+        seat.settle()
         assert np.linalg.norm(seat.viewer.cameras.view.eye - cab_before.eye) > 10
         is_turned = seat.viewer.cameras.view.forward @ cab_before.forward < 0
         assert drive_and_stop(seat, kind) == (-out if is_turned else out)

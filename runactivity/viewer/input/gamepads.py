@@ -68,8 +68,9 @@ class Gamepads:
             axis = signed.lstrip("-")
             if axis in self._axes and control in levers:
                 share = self._axes[axis] if axis in _FROM_ZERO else (self._axes[axis] + 1) / 2
-                share = round((share if axis == signed else 1 - share) / LEAST_MOVE) * LEAST_MOVE
-                if share != self._resting.setdefault(control, share):
+                share = share if axis == signed else 1 - share
+                share = round(share) if abs(share - round(share)) < 2 * LEAST_MOVE else share  # The ends are exact.
+                if abs(share - self._resting.setdefault(control, share)) >= LEAST_MOVE:
                     self._resting[control] = share
                     yield SetControl(control, _position(levers[control], share))
 

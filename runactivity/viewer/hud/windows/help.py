@@ -135,7 +135,7 @@ class Help(Window):
     def _procedures(self, canvas: Canvas, top: float, snapshot: Snapshot) -> float:
         paragraphs = list(_DRIVING)
         if train := snapshot.player:
-            paragraphs = [_STARTING.get(Footplate(train).kind, ""), *paragraphs]
+            paragraphs = [_STARTING.get(Footplate(train).kind, ""), *paragraphs, train.spec.cab.procedures]
         return self.long_text(canvas, top, "\n\n".join(paragraphs).strip(), 22)
 
     def _evaluation(self, canvas: Canvas, top: float, snapshot: Snapshot) -> float:

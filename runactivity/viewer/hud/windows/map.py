@@ -49,7 +49,7 @@ class Map(Window):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._under, self._plan = Layer(desk.overlay), Plan(desk.simulator.railway.graph, desk.places)
+        self._under, self.plan = Layer(desk.overlay), Plan(desk.simulator.railway.graph, desk.places)
         self._painted: tuple[object, ...] = ()
         self._outlines: WeakKeyDictionary[Way, tuple[Floats, Floats]] = WeakKeyDictionary()
         self._train_marks: list[tuple[Point, int]] = []
@@ -69,13 +69,13 @@ class Map(Window):
         self._painted = ()
 
     def turn_wheel(self, clicks: int, at: Point) -> None:
-        self._plan.zoom(1.4**clicks, None if self.follows else at)
+        self.plan.zoom(1.4**clicks, None if self.follows else at)
 
     def drag(self, start: Point, across: float, down: float) -> None:
         if start[1] < TITLE_BAR:
             super().drag(start, across, down)
         else:
-            self._plan.pan(across, down)
+            self.plan.pan(across, down)
             self.follows, self.age_s = False, math.inf
 
     def click(self, at: Point) -> None:
@@ -85,11 +85,11 @@ class Map(Window):
             picked[2]()
 
     def other_click(self, at: Point) -> None:
-        self.desk.cameras.go_to(*self._plan.to_world(at))
+        self.desk.cameras.go_to(*self.plan.to_world(at))
         self.close()
 
     def paint(self, canvas: Canvas, top: float, snapshot: Snapshot) -> float:
-        overlay, plan = self.desk.overlay, self._plan
+        overlay, plan = self.desk.overlay, self.plan
         self.width, height = min(overlay.width - 2 * PADDING, 1040), min(overlay.height - 2 * PADDING, 620)
         plan.size = self.width, height
         if self.follows:
@@ -98,7 +98,7 @@ class Map(Window):
         self._paint_trains(canvas, snapshot)
         canvas.box(0, 0, self.width, TITLE_BAR + 4, SOLID_BACKING, CORNER)
         canvas.box(0, height - BUTTON - 16, self.width, BUTTON + 16, SOLID_BACKING, CORNER)
-        choices: list[Choice] = [("Follow", partial(setattr, self, "follows", True)), ("Whole route", self._show_all)]
+        choices: list[Choice] = [("Follow", partial(setattr, self, "follows", True)), ("Whole route", self.show_all)]
         choices += [("Closer", partial(plan.zoom, 2.0, None)), ("Further", partial(plan.zoom, 0.5, None))]
         canvas.buttons(PADDING, height - BUTTON - 8, 380, choices, 0 if self.follows else -1)
         hint = "Click a signal, switch or train; right-click to go there. Drag to move; the wheel zooms."
@@ -114,12 +114,12 @@ class Map(Window):
             return cameras.view.eye[::2]
         return self._stretch(cameras.train, *cameras.train.state.bodies["position_m"][[0, 0]])[0]
 
-    def _show_all(self) -> None:
+    def show_all(self) -> None:
         self.follows = False
-        self._plan.show_all()
+        self.plan.show_all()
 
     def _paint_track(self, signalling: SignallingView, scale: float) -> None:
-        plan, places = self._plan, self.desk.places
+        plan, places = self.plan, self.desk.places
         if self._painted == (wanted := (signalling, plan.framing, scale)):
             return
         self._painted, canvas = wanted, Canvas(self.desk.overlay.glyphs)
@@ -142,7 +142,7 @@ class Map(Window):
         self._under.fill(canvas.quads())
 
     def _paint_trains(self, canvas: Canvas, snapshot: Snapshot) -> None:
-        plan, labels, self._train_marks = self._plan, [], []
+        plan, labels, self._train_marks = self.plan, [], []
         for train in snapshot.trains:
             if train.reserved_m:
                 canvas.lines(*plan.segments(self._stretch(train, *train.reserved_m)), 2.5, GREEN)
@@ -175,7 +175,7 @@ class Map(Window):
 
     def _pick(self, at: Point, snapshot: Snapshot) -> tuple[Point, str, Action] | None:
         """What is nearest to that point: where it is, what a click would do, and the doing of it."""
-        plan, send, signalling = self._plan, self.desk.send, snapshot.signalling
+        plan, send, signalling = self.plan, self.desk.send, snapshot.signalling
         found: list[tuple[Point, str, Action]] = [
             (point, "Watch this train", partial(self.desk.cameras.follow, train)) for point, train in self._train_marks
         ]

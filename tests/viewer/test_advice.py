@@ -1,0 +1,93 @@
+"""What the displays tell the driver, without drawing them."""
+
+import pytest
+
+from runactivity.formats.coordinates import TILE_M
+from runactivity.formats.globe import on_the_globe
+from runactivity.simulator.commands import HoldSignal
+from runactivity.simulator.physics.records import CONTROL_NAMES
+from runactivity.viewer.hud import announcements, readings
+from runactivity.viewer.hud.braking import next_braking
+from runactivity.viewer.hud.footplate import Footplate
+from runactivity.viewer.hud.hindrances import alarm, hindrance
+from runactivity.viewer.hud.units import DisplayUnits
+from tests.support.layouts import Drive, Move, plain_line, signalled_line
+from tests.support.stock import engine, wagon
+
+
+def seen(drive):
+    snapshot = drive.simulator.snapshot()
+    return Footplate(snapshot.player), snapshot
+
+
+@pytest.mark.parametrize(
+    ("vehicle", "levers", "reason"),
+    [
+        ("electric", {"reverser": 0}, "reverser is in neutral"),
+        ("electric", {"pantograph": 0}, "pantograph is down"),
+        ("electric", {"breaker": 0}, "circuit breaker is open"),
+        ("electric", {"doors_right": 1}, "right doors are open"),
+        ("electric", {"emergency": 1}, "emergency button"),
+        ("electric", {"handbrakes": 1}, "Handbrakes are on"),
+        ("electric", {"train_brake": 0.7}, "train brake is on"),
+        ("electric", {"engine_brake": 1}, "engine brake is on"),
+        ("electric", {"hoses": 0}, "hose is open"),
+        ("diesel", {"engine": 0}, "engine is stopped"),
+        (engine("Diesel", "GearBoxNumberOfGears ( 1 ) GearBoxMaxSpeedForGears ( 20 )"), {}, "gearbox is in neutral"),
+    ],
+    ids=lambda value: str(value)[:24],
+)
+def test_a_train_that_will_not_move_says_why(tmp_path, vehicle, levers, reason):
+    drive = Drive(tmp_path, [vehicle, "coach", "coach"]).set(**({"reverser": 1} | levers)).run(20)
+    drive.set(throttle=0.03).run(3)
+    assert drive.now.distance_m < 0.1
+    assert reason in hindrance(*seen(drive), electrified=True)
+
+
+def test_nothing_is_said_once_the_train_moves_or_when_it_has_been_stopped_on_purpose(tmp_path):
+    drive = Drive(tmp_path).set(reverser=1)
+    assert "open the throttle" in hindrance(*seen(drive), True)
+    assert hindrance(*seen(drive.set(throttle=1).run(10)), True) == alarm(*seen(drive)) == ""
+    drive.stopping_distance(throttle=0, train_brake=0.7)
+    assert hindrance(*seen(drive), True) == ""
+
+
+@pytest.mark.parametrize(
+    ("vehicles", "speed_mps"), [(["emu_cab"], 30), ([engine(), *[wagon()] * 12], 15)], ids=["unit", "freight"]
+)
+def test_braking_when_the_aid_says_so_stops_the_train_short_of_a_red_signal_but_not_far_short(
+    tmp_path, vehicles, speed_mps
+):
+    layout = signalled_line((3000,), length_m=4000)
+    layout.moves = [Move([layout.main], 400, 3990)]
+    drive = Drive(tmp_path, vehicles, layout).run(1)
+    (signal,) = (feature for feature in drive.simulator.snapshot().outlook.ahead if feature.kind == "signal")
+    drive.simulator.advance(0, [HoldSignal(signal.number, True)])
+    drive.set(reverser=1).rolling_at(speed_mps).run(1)
+    drive.until(lambda: next_braking(*seen(drive))[0] <= 0, step_s=0.5)
+    target = next_braking(*seen(drive))[1]
+    assert target.name == "the signal"
+    assert 0.25 * target.away_m < drive.stopping_distance(train_brake=0.85) < target.away_m
+
+
+def test_the_speed_and_the_signal_are_announced_in_whole_words(tmp_path):
+    snapshot = Drive(tmp_path, layout=signalled_line((600, 2000))).rolling_at(10).run(0.02).simulator.snapshot()
+    assert announcements.speed(snapshot, DisplayUnits(True)).startswith("36 kilometres an hour.")
+    assert announcements.speed(snapshot, DisplayUnits(False)).startswith("22 miles an hour.")
+    assert announcements.signal(snapshot, DisplayUnits(True)).startswith("Signal in 4")
+    assert " metres: C" in announcements.signal(snapshot, DisplayUnits(True))
+    assert announcements.stop(snapshot, DisplayUnits(True)) == "No more stops."
+
+
+@pytest.mark.parametrize("vehicle", ["electric", "steam"])
+def test_every_control_is_confirmed_in_words_that_change_when_it_moves(tmp_path, vehicle):
+    drive = Drive(tmp_path, [vehicle], plain_line(1000, start_m=100))
+    for control in sorted(set(CONTROL_NAMES) - {"gear", "dynamic_brake", "refuel", "turntable"}):
+        cab, snapshot = seen(drive)
+        before, value = readings.position(control, cab, snapshot.levers), getattr(cab.controls, control)
+        cab, snapshot = seen(drive.set(**{control: float(not value)}))
+        assert readings.position(control, cab, snapshot.levers) != before, control
+
+
+def test_the_compass_gives_the_latitude_and_longitude_of_reda_hels_start():
+    assert on_the_globe(-5383 * TILE_M - 272, 15067 * TILE_M - 208) == pytest.approx((54.3399, 18.5192), abs=1e-4)
