@@ -80,8 +80,8 @@ def run(
     path: Annotated[Path | None, typer.Option(help="Explore along this .pat file.")] = None,
     consist: Annotated[Path | None, typer.Option(help="The .con file to explore with.")] = None,
     time: Annotated[str, typer.Option(metavar="HH:MM", help="When exploring starts.")] = "12:00",
-    season: Annotated[str, typer.Option(help=f"For exploring: {', '.join(SEASONS)}.")] = "summer",
-    weather: Annotated[str, typer.Option(help=f"For exploring: {', '.join(WEATHERS)}.")] = "clear",
+    season: Annotated[str, typer.Option(help=f"Without an activity: {', '.join(SEASONS)}.")] = "summer",
+    weather: Annotated[str, typer.Option(help=f"{', '.join(WEATHERS)}, or a timetable's weather file.")] = "clear",
     timetable: Annotated[Path | None, typer.Option(help="Run this .timetable-or file or list of them.")] = None,
     train: Annotated[str | None, typer.Option(metavar="NAME", help="The timetable's train to drive.")] = None,
     observe: Annotated[bool, typer.Option("--observe", help="Watch the timetable from midnight.")] = False,
@@ -124,6 +124,8 @@ def run(
         int, _numbers(time, r"([01]?\d|2[0-3])(?:[:.]([0-5]\d))?(?::([0-5]\d))?", "--time", "14:30")
     )
     overrides = list(set_ or ())
+    if timetable and weather.strip().lower() not in (*WEATHERS, "0", "1", "2"):
+        overrides, weather = [*overrides, f"weather_file={weather}"], "clear"
     if size:
         width, height = _numbers(size, r"(\d+)[x*,](\d+)", "--size", "1280x720")
         overrides += [f"window_width={width:.0f}", f"window_height={height:.0f}"]

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from functools import cache
 from pathlib import Path
 
 import platformdirs
@@ -12,7 +13,18 @@ APPLICATION = "highball"
 
 
 def cache_folder() -> Path:
-    return platformdirs.user_cache_path(APPLICATION, appauthor=False)
+    """Under a read-only home, a private folder among the temporary files."""
+    usual = platformdirs.user_cache_path(APPLICATION, appauthor=False)
+    nearest = next(folder for folder in (usual, *usual.parents) if os.path.lexists(folder))
+    return usual if nearest.is_dir() and os.access(nearest, os.W_OK) else _spare_cache()
+
+
+@cache
+def _spare_cache() -> Path:
+    user = os.getuid() if hasattr(os, "getuid") else 0
+    spare = Path(tempfile.gettempdir(), f"{APPLICATION}-cache-{user}")
+    spare.mkdir(mode=0o700, exist_ok=True)
+    return spare if spare.lstat().st_uid == user else Path(tempfile.mkdtemp(prefix=APPLICATION))
 
 
 def kernel_folder(module: str) -> Path:

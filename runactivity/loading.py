@@ -8,6 +8,7 @@ from runactivity.content.installs import RouteFolder
 from runactivity.formats.problems import Problems
 from runactivity.reports.log import RunLog
 from runactivity.request import RunRequest
+from runactivity.saving import start_cache
 from runactivity.saving.origin import Origin
 from runactivity.saving.replay import Replay
 from runactivity.saving.saved_run import SavedRun, TimedCommands
@@ -33,11 +34,15 @@ def load_session(
     tell("Reading the track", 0.25)
     simulator = Simulator(scenario, origin.settings_over(settings), problems)
     tell("Placing the trains", 0.45)
+
+    def show_traffic(share: float) -> None:
+        tell("Running the earlier traffic", 0.45 + 0.15 * share)
+
     programme = Programme(origin, script or [], request.duration_s, not (request.headless or request.offscreen))
     if saved and request.resume:
         saved.restore(simulator)
     else:
-        simulator.start(brakes_released=origin.ready)
+        start_cache.start(simulator, origin, lambda: simulator.start(origin.ready, show_traffic))
     if saved:
         programme = _going_on(programme, saved, script, request.replay is not None)
     session = Session(simulator, programme, log)

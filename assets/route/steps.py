@@ -19,6 +19,7 @@ from assets.route.depot import DEPOT_SHAPES, place_supply_points
 from assets.route.duties import duties, return_paths
 from assets.route.geography import Geography
 from assets.route.landscape import SEEN_WITHIN_M, Landscape
+from assets.route.lessons import lessons
 from assets.route.lines import AldValley
 from assets.route.lineside import Lineside
 from assets.route.mountains import write_mountains
@@ -27,6 +28,9 @@ from assets.route.settlement import TREE_SCALES, Settlement, tree_shape
 from assets.route.signalling import signal_valley
 from assets.route.structures import STRUCTURES
 from assets.route.terrain_tiles import write_tile
+from assets.route.yard_jobs import STEAM_ENGINE, yard_jobs
+from assets.trains.fleet import consist_of
+from runactivity.formats.consist import write_consist
 from runactivity.formats.environment import EnvironmentFile, WaterLayer, WaterLayers
 from runactivity.formats.scenery_lists import Car, write_cars
 from runactivity.formats.shape_writer import write_shape
@@ -88,7 +92,8 @@ def _write_world(install: Path, valley: AldValley, geography: Geography, landsca
         valley, geography, landscape, network.world, {name: mesh.footprint() for name, mesh in buildings.items()}
     ).fill()
     write_route_files(install, network, EnvironmentFile(water=WaterLayers(count=len(_WATER), layers=_WATER)))
-    for stem, duty in duties(valley).items():
+    write_consist(install / f"TRAINS/CONSISTS/{STEAM_ENGINE}.con", consist_of(STEAM_ENGINE, 60, ["steam", "tender"]))
+    for stem, duty in (duties(valley) | yard_jobs(valley, network) | lessons(valley)).items():
         write_duty(folder, network, stem, duty)
     for itinerary in return_paths(valley):
         write_itinerary(folder, network, itinerary)

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from runactivity.content.built_in import STAND_IN_CONSIST, common_install
-from runactivity.content.installs import RouteFolder, find_file, install_of
+from runactivity.content.installs import RouteFolder, find_file, install_of, override_of
 from runactivity.content.textures import Season, Weather
-from runactivity.formats.activity import ActivityHeader, RestrictedZone, StaticConsist, read_activity
+from runactivity.formats.activity import ActivityHeader, RestrictedZone, StaticConsist, overlaid, read_activity
 from runactivity.formats.consist import Consist, read_consist
+from runactivity.formats.events import Event
 from runactivity.formats.path import PathFile, read_path
 from runactivity.formats.problems import Problems, UnusableFile, Where
 from runactivity.formats.service import BookedStop, Traffic, read_service, read_traffic
@@ -46,6 +47,7 @@ class Scenario:
     restricted_zones: list[RestrictedZone] = field(default_factory=list)
     horn_at_crossings: str = ""  # The pattern that other trains sound, if any.
     day_plan: "DayPlan | None" = None
+    events: list[Event] = field(default_factory=list)
 
     @property
     def season(self) -> Season:
@@ -59,6 +61,11 @@ class Scenario:
 def activity_scenario(path: Path, installs: Iterable[Path], problems: Problems) -> Scenario:
     route = RouteFolder.holding(path, installs)
     activity = read_activity(path, problems)
+    if (overlay := override_of(path)) != path:
+        try:
+            activity = overlaid(activity, read_activity(overlay, problems), problems)
+        except UnusableFile as error:
+            problems.add(error.problem)
     if activity.player is None:
         raise UnusableFile(path, "the activity has no Player_Service_Definition")
     player = load_working(
@@ -76,6 +83,7 @@ def activity_scenario(path: Path, installs: Iterable[Path], problems: Problems) 
         frozenset(failed.item for failed in activity.failed_signals),
         activity.restricted_zones,
         activity.horn_pattern if activity.horn_at_crossings else "",
+        events=activity.events,
     )
 
 

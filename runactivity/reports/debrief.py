@@ -58,8 +58,8 @@ def debrief(simulator: Simulator, journal: Journal, outcome: Outcome | None, rea
         conduct,
         rows,
         stops,
-        simulator.snapshot().activity.work_orders,
-        [],
+        simulator.director.view().work_orders,
+        simulator.director.closing_remarks() if outcome else [],
         distance_m,
         speed_mps,
         driving.column("limit_mps"),
@@ -68,6 +68,8 @@ def debrief(simulator: Simulator, journal: Journal, outcome: Outcome | None, rea
 
 
 def _stops(simulator: Simulator, clock_s: Floats, distance_m: Floats) -> list[Stop]:
+    """The driver does not answer for when and where the train stood at the start."""
+    start_s = simulator.state.recording.start_s
     if (journey := simulator.player.journey if simulator.player else None) is None:
         return []
     return [
@@ -75,9 +77,9 @@ def _stops(simulator: Simulator, clock_s: Floats, distance_m: Floats) -> list[St
             call.station,
             call.booked_arrival_s,
             call.booked_departure_s,
-            visit.arrival_s,
+            min(start_s, call.booked_arrival_s) if visit.arrival_s == start_s else visit.arrival_s,
             visit.departure_s,
-            visit.stop_error_m,
+            0.0 if visit.arrival_s == start_s else visit.stop_error_m,
             visit.missed,
             None if visit.arrival_s is None else float(np.interp(visit.arrival_s, clock_s, distance_m)),
         )

@@ -34,16 +34,20 @@ class Journal:
         default_factory=lambda: Sheet(("tick", "distance_m", "speed_mps", "limit_mps", "gradient", "emergency"))
     )
     traffic: Sheet = field(default_factory=lambda: Sheet(("tick", "train", "node", "at_m")))
-    trains: dict[int, tuple[str, str]] = field(default_factory=dict)  # Name, and "player", "passenger" or "freight".
+    # The number under which each train is noted, by its id, its name and "player", "passenger" or "freight".
+    trains: dict[tuple[int, str, str], int] = field(default_factory=dict)
 
     def until(self, tick: int) -> "Journal":
-        return Journal(self.driving.until(tick), self.traffic.until(tick), dict(self.trains))
+        traffic = self.traffic.until(tick)
+        last = traffic.column("train").max(initial=-1)
+        return Journal(self.driving.until(tick), traffic, {key: at for key, at in self.trains.items() if at <= last})
 
     def note(self, simulator: Simulator) -> None:
         """Once a second."""
         tick = simulator.state.recording.tick
         if player := simulator.player:
             distance_m, speed_mps, limit_mps, gravity_n, emergency = player.state.whole[_READINGS].item()
+            emergency |= player.state.whole["controls"]["emergency"].item() > 0
             heading = np.sign(speed_mps) if speed_mps else player.now.direction
             gradient = -gravity_n * heading / (GRAVITY * player.spec.whole["mass_kg"].item())
             self.driving.numbers.extend((tick, distance_m, abs(speed_mps), limit_mps, gradient, emergency))
@@ -55,8 +59,6 @@ class Journal:
             if train.kind != "static":
                 positions_m = train.state.bodies["position_m"]
                 middle_m = (positions_m.item(0) + positions_m.item(-1)) / 2
-                self.traffic.numbers.extend(
-                    (tick, train.id, *train.way.place_on(train.way.index_at(middle_m), middle_m))
-                )
                 style = "player" if train.kind == "player" else "freight" if train.spec.is_freight else "passenger"
-                self.trains[train.id] = train.name, style
+                number = self.trains.setdefault((train.id, train.name, style), len(self.trains))
+                self.traffic.numbers.extend((tick, number, *train.way.place_on(train.way.index_at(middle_m), middle_m)))

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-ON_TIME_S = 60.0
+from runactivity.simulator.activity.guard import ON_TIME_S
+
 WELL_STOPPED_M = 10.0
 HARSH_MPS2 = 1.5
 

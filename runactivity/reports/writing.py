@@ -61,7 +61,7 @@ def _tracks(simulator: Simulator, journal: Journal) -> Iterator[Track]:
         _places(simulator.railway.graph, traffic.column("node"), traffic.column("at_m")),
         traffic.column("train"),
     )
-    for train, (name, style) in journal.trains.items():
+    for (_, name, style), train in journal.trains.items():
         if len(rows := np.flatnonzero(trains == train)):
             yield Track(name, style, clock_s[rows], places[rows])
 

@@ -50,6 +50,13 @@ class Origin:
             settings.model_dump(mode="json", include=_RULES),
         )
 
+    def is_whole(self) -> bool:
+        """Raises a ValueError if a rule or the date is not one."""
+        self.settings_over(Settings())
+        date.fromisoformat(self.day)
+        ActivityHeader(start_time=self.time, season=self.season, weather=self.weather)
+        return any(roles <= self.files.keys() for roles in ({"activity"}, {"path", "consist"}, {"timetable"}))
+
     def renamed(self, rename: Callable[[str], object]) -> "Origin":
         files = {role: str(rename(name)) for role, name in self.files.items()}
         return replace(self, files=files, installs=[str(rename(name)) for name in self.installs])

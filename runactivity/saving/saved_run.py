@@ -32,7 +32,7 @@ _SHEETS = ("driving", "traffic")
 class _Run:
     origin: Origin
     script: TimedCommands = field(default_factory=list)
-    trains: dict[int, tuple[str, str]] = field(default_factory=dict)
+    trains: dict[tuple[int, str, str], int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -88,6 +88,7 @@ class SavedRun:
             self._run: _Run = Rebuilder({}).rebuild(_Run, json.loads(archive.member(RUN)))
             self._state = json.loads(archive.member(STATE))
             self.origin, self.script = self._run.origin.renamed(self._finder.find), self._run.script
+            require(self.origin.is_whole())
             self.tick = round(self.header.elapsed_s * TICKS_PER_S)
 
     @contextmanager

@@ -2,11 +2,11 @@
 
 import io
 import re
-import time
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
+from time import monotonic, strftime
 from typing import TYPE_CHECKING
 
 from runactivity.failures import sentence_for
@@ -40,16 +40,16 @@ class Saver:
         self._writer = ThreadPoolExecutor(1, "saver")
         self._taken: set[Path] = set()
         self._autosave_file = self.new_file(_AUTOSAVE)
-        self._autosaved_at_s = time.monotonic()
+        self._autosaved_at_s = monotonic()
 
     @property
     def autosave_is_due(self) -> bool:
-        return time.monotonic() - self._autosaved_at_s >= AUTOSAVE_S
+        return monotonic() - self._autosaved_at_s >= AUTOSAVE_S
 
     def new_file(self, ending: str = SUFFIX) -> Path:
         """Named after the run and the time. The run's name comes from content, so only its words are kept."""
         title = " ".join(re.findall(r"\w+", self._simulator.scenario.header.name))[:40] or "Run"
-        stem = f"{title} {time.strftime('%Y-%m-%d %H.%M.%S')}"
+        stem = f"{title} {strftime('%Y-%m-%d %H.%M.%S')}"
         path, copies = saves_folder() / f"{stem}{ending}", 1
         while path in self._taken or path.exists():
             copies += 1
@@ -62,7 +62,7 @@ class Saver:
         return path
 
     def autosave(self, moment: Moment, picture: "Image | None") -> None:
-        self._autosaved_at_s = time.monotonic()
+        self._autosaved_at_s = monotonic()
         self._writer.submit(self._write, self._autosave_file, moment, picture)
 
     def wait(self) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from runactivity.content.rolling_stock import Vehicle, VehicleType, read_vehicle_type
+from runactivity.content.rolling_stock import Vehicle, VehicleType
 from runactivity.formats.problems import UnusableFile
 from runactivity.saving.checks import check_state, require
 from runactivity.saving.content_files import ContentFinder, name_of
@@ -79,7 +79,7 @@ def _vehicle_type(stored: Json, simulator: Simulator, finder: ContentFinder) -> 
     path = finder.find(stored["file"])
     if not path.is_file():
         raise UnusableFile(path, "the save needs this vehicle, which is missing")
-    kind = read_vehicle_type(path, simulator.problems)
+    kind = simulator.railway.stock.type_at(path)
     same_length = abs(kind.file.wagon.size_m[2] - stored["length_m"]) < SAME_LENGTH_M
     if not same_length or (kind.file.engine is not None) != stored["is_engine"]:
         raise _changed(path, "this vehicle")

@@ -40,6 +40,11 @@ class ThrowSwitch:
 
 
 @dataclass(frozen=True, slots=True)
+class ThrowNextSwitch:
+    behind: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class AskToPass:
     """Asks for the next signal to be cleared or, if it cannot be, for leave to pass it at danger."""
 
@@ -53,4 +58,4 @@ class HoldSignal:
 
 
 SignallingCommand = SetManualMode | ThrowSwitch | AskToPass | HoldSignal
-Command = SetControl | ToggleControl | PushLever | SetAutopilot | SignallingCommand | CrewCommand
+Command = SetControl | ToggleControl | PushLever | SetAutopilot | ThrowNextSwitch | SignallingCommand | CrewCommand

@@ -14,7 +14,7 @@ from runactivity.simulator.activity.commands import (
     SetFitting,
     Uncouple,
 )
-from runactivity.simulator.commands import AskToPass, Command, SetAutopilot, SetControl, SetManualMode, ThrowSwitch
+from runactivity.simulator.commands import AskToPass, Command, SetAutopilot, SetControl, SetManualMode, ThrowNextSwitch
 from runactivity.simulator.physics.records import CONTROL_NAMES, TICKS_PER_S
 
 
@@ -23,7 +23,7 @@ def _set_fitting(fitting: Fitting, on: bool, vehicle: float) -> Command:
 
 
 # A script counts vehicles from 1.
-_COMMANDS: dict[str, Callable[[float], Command]] = {
+SCRIPT_COMMANDS: dict[str, Callable[[float], Command]] = {
     **{name: partial(SetControl, name) for name in CONTROL_NAMES},
     **{
         f"{fitting}_{'on' if on else 'off'}": partial(_set_fitting, fitting, on)
@@ -36,11 +36,11 @@ _COMMANDS: dict[str, Callable[[float], Command]] = {
     "initialise_brakes": lambda _: InitialiseBrakes(),
     "autopilot": lambda on: SetAutopilot(on > 0),
     "manual_mode": lambda on: SetManualMode(on > 0),
-    "throw_switch": lambda junction: ThrowSwitch(round(junction)),
+    "throw_switch": lambda way: ThrowNextSwitch(behind=way < 0),
     "ask_to_pass": lambda way: AskToPass(behind=way < 0),
 }
 
 
 def script_commands(path: Path) -> list[tuple[int, Command]]:
-    lines = read_script(path, _COMMANDS)
-    return [(round(line.time_s * TICKS_PER_S), _COMMANDS[line.control](line.value)) for line in lines]
+    lines = read_script(path, SCRIPT_COMMANDS)
+    return [(round(line.time_s * TICKS_PER_S), SCRIPT_COMMANDS[line.control](line.value)) for line in lines]

@@ -9,8 +9,9 @@ from runactivity.formats.problems import Problems
 from runactivity.formats.route import read_route
 from runactivity.settings.model import Settings
 from runactivity.simulator import cab
+from runactivity.simulator.activity.commands import CrewCommand
+from runactivity.simulator.activity.director import Director, Plot
 from runactivity.simulator.activity.recording import Recording
-from runactivity.simulator.activity.weather import STARTING_CONDITIONS
 from runactivity.simulator.building import build_railway
 from runactivity.simulator.commands import (
     Command,
@@ -18,10 +19,12 @@ from runactivity.simulator.commands import (
     SetAutopilot,
     SetControl,
     SignallingCommand,
+    ThrowNextSwitch,
+    ThrowSwitch,
     ToggleControl,
 )
 from runactivity.simulator.physics.records import TICK_S, TICKS_PER_S
-from runactivity.simulator.physics.train_state import Supplies
+from runactivity.simulator.physics.train_state import Supplies, shut_down
 from runactivity.simulator.signalling.aspects import state_at_rest
 from runactivity.simulator.snapshot import Snapshot
 from runactivity.simulator.snapshots import Snapshots
@@ -30,6 +33,7 @@ from runactivity.simulator.state_tree import hash_tree
 from runactivity.simulator.track.graph import TrackGraph
 from runactivity.simulator.traffic.control import TrafficControl
 from runactivity.simulator.traffic.dispatcher import Dispatcher
+from runactivity.simulator.traffic.outlook import outlook_of
 from runactivity.simulator.traffic.placing import park, working_train
 from runactivity.simulator.train import Train
 
@@ -47,6 +51,7 @@ class Simulator:
         self.railway = build_railway(
             scenario.route, self.route_file, graph, problems, settings, scenario.weather, scenario.restricted_zones
         )
+        self._plot = Plot.of(scenario, self.railway, settings)
 
     def start(self, brakes_released: bool = False, progress: Callable[[float], None] = lambda share: None) -> None:
         """`progress` hears what share of the earlier traffic has been run forward."""
@@ -66,7 +71,8 @@ class Simulator:
         self.control = TrafficControl(
             self.railway, self.scenario, self.settings, state.signalling, state.traffic, state.recording
         )
-        self._dispatcher, self._snapshots = Dispatcher(self.control), Snapshots(state, self.control)
+        self._dispatcher, self.director = Dispatcher(self.control), Director(self._plot, state, self.control)
+        self._snapshots = Snapshots(state, self.control, self.director)
 
     @property
     def player(self) -> Train | None:
@@ -92,7 +98,7 @@ class Simulator:
                 self._beat()
 
     def snapshot(self) -> Snapshot:
-        return self._snapshots.take(STARTING_CONDITIONS[self.scenario.weather])
+        return self._snapshots.take()
 
     def state_hash(self) -> str:
         return hash_tree(self.state)
@@ -107,6 +113,8 @@ class Simulator:
         train = working_train(self.railway, working, "player", self.scenario.passengers, supplies)
         if not brakes_released and working.starting_speed_mps == 0:
             park(train)
+            if self.settings.cold_start:
+                shut_down(train.spec, train.state)
         return train
 
     def _run_forward(self, progress: Callable[[float], None]) -> None:
@@ -129,19 +137,27 @@ class Simulator:
     def _beat(self) -> None:
         if not self.state.recording.wreckage:
             self.control.beat()
-        if (player := self.player) and player.journey:
-            self.state.recording.judge(player.journey)
+            self.director.beat()
         self._snapshots.forget()
 
     def _obey(self, command: Command) -> None:
         if isinstance(command, SignallingCommand):
             self.state.recording.tell(*self._dispatcher.obey(command, self.player, self.state.recording.clock_s))
-        elif train := self.player:
+        elif (train := self.player) and isinstance(command, CrewCommand):
+            self.director.obey(train, command)
+        elif train:
             self._work_cab(train, command)
 
     def _work_cab(self, train: Train, command: Command) -> None:
         match command:
+            case ThrowNextSwitch(behind):
+                outlook = outlook_of(self.control, train)
+                switch = outlook.switch_behind if behind else outlook.switch_ahead
+                self._obey(ThrowSwitch(switch.number if switch else -1))
+            case SetAutopilot(True) if reason := self.director.refusal(train):
+                self.state.recording.tell(reason)
             case SetAutopilot(on):
+                self.state.recording.stop_waiting()
                 cab.hand_over(train, on)
                 if on:
                     self._dispatcher.resume_path(train)
@@ -165,8 +181,11 @@ class Simulator:
                     cab.set_control(train, control, value)
 
     def _move(self, train: Train, control: str, value: float) -> bool:
-        if reason := cab.refusal(train, control, value):
+        if reason := cab.refusal(train, control, value) or (
+            self.director.refusal(train) if control == "throttle" else None
+        ):
             self.state.recording.tell(reason)
         else:
             cab.set_control(train, control, value)
+            self.director.control_moved(train, control)
         return reason is None

@@ -5,7 +5,7 @@ from dataclasses import fields
 
 import numpy as np
 
-from runactivity.simulator.activity.weather import Conditions
+from runactivity.simulator.activity.director import Director
 from runactivity.simulator.signalling.views import Outlook, SignallingView
 from runactivity.simulator.snapshot import Snapshot, TrainView
 from runactivity.simulator.state import State
@@ -15,8 +15,8 @@ from runactivity.simulator.train import Train
 
 
 class Snapshots:
-    def __init__(self, state: State, control: TrafficControl) -> None:
-        self._state, self._control = state, control
+    def __init__(self, state: State, control: TrafficControl, director: Director) -> None:
+        self._state, self._control, self._director = state, control, director
         self._signalling = self._view_signalling()
         self._outlook: Outlook | None = None
         self._asleep: dict[int, TrainView] = {}
@@ -25,7 +25,7 @@ class Snapshots:
         self._outlook = None
         self._asleep.clear()
 
-    def take(self, weather: Conditions) -> Snapshot:
+    def take(self) -> Snapshot:
         state, player = self._state, self._state.player
         recording, journey = state.recording, player.journey if player else None
         if self._outlook is None:
@@ -49,9 +49,10 @@ class Snapshots:
             self._signalling,
             self._outlook,
             front_m,
-            weather,
+            self._director.weather,
             tuple(journey.calls) if journey else (),
             tuple(journey.progress.visits) if journey else (),
+            self._director.view(),
         )
 
     def _call_distance_m(self, train: Train) -> float:
@@ -64,15 +65,17 @@ class Snapshots:
     def _view(self, train: Train) -> TrainView:
         if known := self._asleep.get(train.id) if train.is_asleep else None:
             return known
-        authority = train.authority
+        authority, state, table = train.authority, train.state.copy(), self._director.depot.table_under(train)
+        if doors := self._director.doors_to_show(train):
+            state.whole["controls"]["doors_left"], state.whole["controls"]["doors_right"] = doors
         ends_m = (train.front_m * authority.direction, authority.end_m * authority.direction)
         view = TrainView(
             train.id,
             train.name,
             train.kind,
             train.spec,
-            train.way,
-            train.state.copy(),
+            table.shown_way(train.way, self._state.recording.tick) if table else train.way,
+            state,
             (min(ends_m), max(ends_m)) if train.has_driver else None,
             train.steering_id,
             max(authority.end_m - train.front_m, 0.0) if train.has_driver else 0.0,

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from runactivity.simulator.activity.recording import Recording
+from runactivity.simulator.activity.state import ActivityState
 from runactivity.simulator.commands import Command
 from runactivity.simulator.signalling.state import SignallingState
 from runactivity.simulator.traffic.register import Traffic
@@ -14,6 +15,7 @@ class State:
     recording: Recording
     signalling: SignallingState
     traffic: Traffic = field(default_factory=Traffic)
+    activity: ActivityState = field(default_factory=ActivityState)
     commands: list[tuple[int, Command]] = field(default_factory=list)
     held_since: int = 0
 

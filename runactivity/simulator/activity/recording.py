@@ -35,10 +35,14 @@ class Recording:
         self.notices.append(Notice(self.tick, text, answer))
 
     def end(self, outcome: Outcome, reason: str) -> None:
-        """The first ending stands."""
-        if self.outcome is None:
+        """The first ending stands, but a run that was only waiting may still be won or lost."""
+        if self.outcome is None or (self.outcome == "waiting" != outcome):
             self.outcome, self.reason = outcome, reason
             self.tell(reason)
+
+    def stop_waiting(self) -> None:
+        if self.outcome == "waiting":
+            self.outcome, self.reason = None, ""
 
     def wreck(self, reason: str) -> None:
         self.end("failed", reason)

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 
 import numpy as np
 
 from runactivity.content.installs import RouteFolder
-from runactivity.formats.coordinates import Tile, tile_centre, tile_of, world_file_name
-from runactivity.formats.problems import Problems, UnusableFile
+from runactivity.formats.coordinates import Tile, tile_centre, tile_of
+from runactivity.formats.problems import Problems
 from runactivity.formats.units import POUND
-from runactivity.formats.world import read_world
 from runactivity.jit import Floats
+from runactivity.simulator.activity.scenery import world_on
 from runactivity.simulator.physics.records import DIESEL, STEAM
 from runactivity.simulator.train import Train
 
@@ -45,7 +46,7 @@ class SupplyPoints:
 
     def __init__(self, route: RouteFolder, problems: Problems) -> None:
         self._route, self._problems = route, problems
-        self._by_tile: dict[Tile, list[SupplyPoint]] = {}
+        self._on = cache(lambda tile: list(self._read(tile)))
 
     def beside(self, train: Train) -> Iterator[tuple[int, SupplyPoint]]:
         """Each engine's row, with each point that can serve it or its tender."""
@@ -64,18 +65,8 @@ class SupplyPoints:
         points = (point for tile in tiles for point in self._on(tile))
         return [point for point in points if np.hypot(*(point.position - position)[::2]) <= reach_m]
 
-    def _on(self, tile: Tile) -> list[SupplyPoint]:
-        if tile not in self._by_tile:
-            self._by_tile[tile] = []
-            try:
-                self._by_tile[tile] += self._read(tile)
-            except UnusableFile as error:
-                self._problems.add(error.problem)
-        return self._by_tile[tile]
-
     def _read(self, tile: Tile) -> Iterator[SupplyPoint]:
-        if path := self._route.find("WORLD", world_file_name(tile)):
-            world = read_world(path, self._problems)
+        if world := world_on(self._route, tile, self._problems):
             rows, tree = world.of_kind("Pickup"), world.tree
             types = tree.integers(tree.child(world.blocks[rows], "PickupType")).tolist()
             rates = tree.numbers(tree.child(world.blocks[rows], "PickupCapacity"), 2)[:, 1] * POUND

@@ -27,6 +27,7 @@ QUICK_ACTION_PA = 8.0 * PSI  # How far the pipe must outrun the quick-action cha
 VENT_CLOSES_PA = 5.0 * PSI
 EMERGENCY_FILLING = 2.0  # Times the service rate.
 RETAINED_RELEASE_RATE = 0.5 * PSI
+OVERCHARGING_RATE = 0.3 * PSI
 BLEED_RATE = 15.0 * PSI
 SKIDDING_GRIP = 0.08
 
@@ -40,11 +41,12 @@ def work_valves(train: Record, train_spec: Record, rules: Record, specs: Records
             _work_vacuum_cylinder(spec, body)
         elif spec.brake_kind != THROUGH_PIPE:
             _sense_quick_action(body, train_spec.breathing_rate)
-            _choose_valve_position(spec, body, emergency_below_pa)
+            _choose_valve_position(spec, body, emergency_below_pa, train_spec.system_pa)
             wire_pa = (
                 train.wire * spec.full_pa * (spec.brake_kind == ELECTRO_PNEUMATIC and train_spec.electro_pneumatic)
             )
             if body.valve == RELEASING:
+                _charge_control_reservoir(body, train_spec.system_pa)
                 _release(spec, body, wire_pa, spec.graduated or rules.graduated_release)
             elif body.valve != LAPPED:
                 _apply(spec, body)
@@ -78,13 +80,15 @@ def _sense_quick_action(body: Record, breathing_rate: float) -> None:
 
 
 @subkernel
-def _choose_valve_position(spec: Record, body: Record, emergency_below_pa: float) -> None:
+def _choose_valve_position(spec: Record, body: Record, emergency_below_pa: float, system_pa: float) -> None:
+    """A fully charged pipe frees a lapped valve, so a surge after coupling does not leave a brake dragging."""
     surplus_pa = body.pipe_pa - body.auxiliary_pa
     if body.venting or (body.pipe_pa < emergency_below_pa and surplus_pa < 0.0):
         body.valve = EMERGENCY
     elif (
         surplus_pa > SENSITIVITY_PA
         or (body.valve == EMERGENCY and surplus_pa > 0.0)
+        or (body.valve == LAPPED and body.pipe_pa > system_pa - SENSITIVITY_PA / 4 and surplus_pa > -SENSITIVITY_PA)
         or (
             spec.emergency_per_auxiliary > 0.0
             and body.pipe_pa > 0.97 * body.emergency_pa > 68.0 * PSI
@@ -118,8 +122,14 @@ def _apply(spec: Record, body: Record) -> None:
 
 
 @subkernel
+def _charge_control_reservoir(body: Record, system_pa: float) -> None:
+    """It overcharges through a choke, so it does not remember the surge when two pipes are joined."""
+    most_pa = max(system_pa, body.control_pa + OVERCHARGING_RATE * TICK_S)
+    body.control_pa = max(body.control_pa, min(body.pipe_pa, most_pa))
+
+
+@subkernel
 def _release(spec: Record, body: Record, wire_pa: float, graduated: bool) -> None:
-    body.control_pa = max(body.control_pa, body.pipe_pa)
     if body.automatic_pa > 0.0:
         held_pa, rate = wire_pa, spec.release_rate
         if graduated and body.control_pa - body.pipe_pa > DEAD_BAND_PA:

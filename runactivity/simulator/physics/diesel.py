@@ -7,6 +7,7 @@ from runactivity.simulator.physics.records import NO_TABLE, RUNNING, STARTING, S
 from runactivity.simulator.physics.tables import approach, clamp, look_up, look_up_family
 
 CRANKING_SHARE = 0.15  # Of idle speed, gained each second.
+SLIPPING_SHARE = 0.6  # Of top speed. Up to this the fluid coupling lets the engine outrun the wheels.
 
 
 @subkernel
@@ -17,14 +18,17 @@ def run_diesel(
         engine.running = STOPPED
     elif engine.running == STOPPED:
         engine.running = STARTING
+    wanted = look_up(tables, spec.rpm_table, throttle) if engine.running == RUNNING else 0.0
+    geared = _geared_rpm(spec, engine.gear, speed_mps) if engine.gear > 0 else 0.0
+    if engine.gear > 0:
+        wanted = min(wanted, max(SLIPPING_SHARE * spec.max_rpm, spec.idle_rpm))
     if engine.running == STARTING:
         engine.rpm += CRANKING_SHARE * spec.idle_rpm * TICK_S
         if engine.rpm >= 1.1 * spec.idle_rpm:
             engine.running = RUNNING
-    elif engine.running == RUNNING and engine.gear > 0 and _geared_rpm(spec, engine.gear, speed_mps) > spec.idle_rpm:
-        engine.rpm = min(_geared_rpm(spec, engine.gear, speed_mps), 1.2 * spec.max_rpm)
+    elif engine.running == RUNNING and geared > wanted:
+        engine.rpm = min(geared, 1.2 * spec.max_rpm)
     else:
-        wanted = look_up(tables, spec.rpm_table, throttle) if engine.running == RUNNING else 0.0
         falling = 1 if wanted < engine.rpm else 0
         rate = min(math.sqrt(2.0 * spec.rpm_rates[2 + falling] * abs(wanted - engine.rpm)), spec.rpm_rates[falling])
         engine.rpm = approach(engine.rpm, wanted, rate * TICK_S)
@@ -68,7 +72,6 @@ def diesel_force(spec: Record, engine: Record, tables: Floats, throttle: float, 
         if engine.gear == 0:
             return 0.0
         governed = clamp(20.0 * (1.05 - speed_mps / spec.gear_speeds_mps[engine.gear - 1]), 0.0, 1.0)
-        # Below idle the fluid coupling slips, and the engine's speed follows the throttle instead.
         rpm = clamp(engine.rpm, spec.idle_rpm, spec.max_rpm)
         force_n = throttle * spec.gear_forces_n[engine.gear - 1] * look_up(tables, spec.torque_table, rpm)
         return governed * min(force_n, look_up(tables, spec.power_table, rpm) / speed_mps)

@@ -97,7 +97,9 @@ def _wanted_acceleration(train: Record, spec: Record, limits: Records, front_m: 
 
     spare = max(train.limit_mps - UNDER_LIMIT_MPS, 0.5) - speed
     slow_to_release = train.brake_share > 0.0 and spare > 0.0 and not spec.graduated
-    cruising = min(spare / (12.0 if slow_to_release else 3.0), MAX_ACCELERATION_MPS2)
+    cruising = min(
+        spare / (12.0 if slow_to_release else 3.0), train.most_mps2 if train.most_mps2 > 0.0 else MAX_ACCELERATION_MPS2
+    )
     if speed > 0.0 and needed > planned * (KEEP_BRAKING_ABOVE if train.brake_share > 0.0 else 1.0):
         return min(-needed, cruising)
     if needed > planned * COAST_ABOVE:

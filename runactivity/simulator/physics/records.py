@@ -280,6 +280,7 @@ TRAIN = record(
     direction=F,
     stop_m=F,
     planned_mps2=F,
+    most_mps2=F,  # Of acceleration; 0 for the usual.
     brake_share=F,
     limit_row=I,
     limit_mps=F,

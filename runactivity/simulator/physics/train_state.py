@@ -64,6 +64,15 @@ def charge_brakes(spec: TrainSpec, state: TrainState) -> None:
     state.whole["equalising_pa"], state.whole["main_pa"] = fixed.system_pa, fixed.main_pa
 
 
+def match_brakes(spec: TrainSpec, bodies: Records) -> None:
+    """Vehicles that were charged for a higher pressure, or that this train cannot brake, are bled as a crew would."""
+    system_pa = spec.whole["system_pa"][0]
+    excess_pa = (bodies["control_pa"] - system_pa).clip(0)
+    for name in ("pipe_pa", "chamber_pa", "auxiliary_pa", "emergency_pa", "control_pa"):
+        bodies[name] = (bodies[name] - excess_pa).clip(0, system_pa)
+    bodies["automatic_pa"] *= spec.bodies["brake_kind"] != THROUGH_PIPE
+
+
 def shut_down(spec: TrainSpec, state: TrainState) -> None:
     """As after a night in the shed: pantographs down, engines stopped, and a low fire under a cool boiler."""
     engines, steam = state.engines, spec.engines["kind"] == STEAM

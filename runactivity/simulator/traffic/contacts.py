@@ -7,9 +7,10 @@ from itertools import pairwise
 import numpy as np
 
 from runactivity.formats.problems import Problems
+from runactivity.simulator.physics.hoses import join_hoses, turn_hoses_round, vent_loose_hoses
 from runactivity.simulator.physics.records import BODY, ENGINE
 from runactivity.simulator.physics.train_spec import train_spec
-from runactivity.simulator.physics.train_state import TrainState
+from runactivity.simulator.physics.train_state import TrainState, match_brakes
 from runactivity.simulator.track.way import Way
 from runactivity.simulator.train import Train
 
@@ -57,17 +58,21 @@ def couple(train: Train, neighbour: Neighbour, problems: Problems) -> None:
     bodies["speed_mps"] *= sense
     bodies["position_m"] *= sense
     bodies["pipe_flow"] = 0.0
+    if sense < 0:
+        turn_hoses_round(bodies)
+    bodies["front_cock_shut"][0] = bodies["rear_cock_shut"][-1] = True
     parts = [
         (list(train.spec.vehicles), train.state.bodies, train.state.engines),
         (theirs[::sense], bodies, other.state.engines[::sense]),
     ][:: -neighbour.side]
     (ahead, ahead_bodies, ahead_engines), (behind, behind_bodies, behind_engines) = parts
     lead = train.spec.lead + (len(theirs) if neighbour.side > 0 else 0)
-    spec = train_spec(ahead + behind, problems, lead)
+    spec = train_spec(ahead + behind, problems, lead, train.spec.rear_cab)
     joint_m = ahead_bodies["position_m"][-1] - behind_bodies["position_m"][0] - spec.bodies["spacing_m"][len(ahead) - 1]
     bodies["position_m"] -= neighbour.side * joint_m
     joined = np.concatenate([ahead_bodies, behind_bodies], dtype=BODY)
-    joined["front_hose_open"] = joined["rear_hose_open"] = False
+    join_hoses(joined, len(ahead) - 1)
+    match_brakes(spec, joined)
     train.become(
         spec, TrainState(train.state.whole, joined, np.concatenate([ahead_engines, behind_engines], dtype=ENGINE))
     )
@@ -82,15 +87,15 @@ def part(train: Train, problems: Problems) -> list[Train]:
     pieces = []
     for first, end in pairwise(cuts):
         bodies = state.bodies[first:end].copy()
-        bodies["front_hose_open"][0] |= first > 0
-        bodies["rear_hose_open"][-1] |= end < len(state.bodies)
+        vent_loose_hoses(bodies)
         owners = spec.engines["vehicle"]
         piece = TrainState(state.whole.copy(), bodies, state.engines[(owners >= first) & (owners < end)])
         if first <= spec.lead < end:
-            piece.whole["controls"]["hoses"] = 0.0
-            train.become(train_spec(spec.vehicles[first:end], problems, spec.lead - first), piece)
+            piece.whole["controls"]["hoses"] = not (bodies["front_hose_open"][0] or bodies["rear_hose_open"][-1])
+            train.become(train_spec(spec.vehicles[first:end], problems, spec.lead - first, spec.rear_cab), piece)
         else:
-            piece.whole["autopilot"] = piece.whole["controls"]["throttle"] = piece.whole["distance_m"] = 0
+            piece.whole["autopilot"] = piece.whole["controls"]["throttle"] = 0
+            piece.whole[["distance_m", "electric_j", "diesel_m3", "coal_kg", "water_kg"]] = 0
             name = f"{train.name} (from vehicle {first + 1})"
             pieces.append(
                 Train(name, "static", train.rules, train_spec(spec.vehicles[first:end], problems), piece, train.way)
@@ -100,15 +105,15 @@ def part(train: Train, problems: Problems) -> list[Train]:
 
 def overlaps(way: Way, low_m: float, high_m: float, others: Iterable[Train]) -> Train | None:
     """A train that already stands on any of that stretch."""
-    wanted = _stretches(way, low_m, high_m)
+    wanted = stretches(way, low_m, high_m)
     for other in others:
-        for node, (start_m, end_m) in _stretches(other.way, other.low_m, other.high_m).items():
+        for node, (start_m, end_m) in stretches(other.way, other.low_m, other.high_m).items():
             if node in wanted and min(end_m, wanted[node][1]) - max(start_m, wanted[node][0]) > 0.5:
                 return other
     return None
 
 
-def _stretches(way: Way, low_m: float, high_m: float) -> dict[int, list[float]]:
+def stretches(way: Way, low_m: float, high_m: float) -> dict[int, list[float]]:
     return {
         way.steps[index].node: sorted(
             way.place_on(index, min(max(end_m, way.bounds_m[index]), way.bounds_m[index + 1])).distance_m

@@ -4,6 +4,7 @@ from itertools import takewhile
 
 from runactivity.simulator.activity.recording import Recording
 from runactivity.simulator.cab import hand_over
+from runactivity.simulator.physics.hoses import join_all_hoses
 from runactivity.simulator.physics.train_spec import train_spec
 from runactivity.simulator.signalling.interlocking import Interlocking
 from runactivity.simulator.traffic.contacts import Neighbour, couple, nearest_on_way, part
@@ -72,7 +73,7 @@ class Joining:
         """At the couplers marked as parted. A crew shuts the cocks and brakes what it leaves."""
         pieces = part(train, self._problems)
         for piece in (train, *pieces) if by_crew else ():
-            piece.state.bodies["front_hose_open"] = piece.state.bodies["rear_hose_open"] = False
+            join_all_hoses(piece.state.bodies)
             piece.now.controls.hoses = 1.0
         self.after_change(train)
         for piece in pieces:

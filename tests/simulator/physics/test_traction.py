@@ -226,3 +226,8 @@ def test_an_openrails_override_adds_to_the_file_that_it_includes(tmp_path, probl
     (tmp_path / "OPENRAILS/W.wag").write_text('\ninclude ( "..\\\\w.wag" )\nWagon ( ORTSDavis_A ( 999 ) )')
     kind = read_vehicle_type(tmp_path / "w.wag", problems)
     assert (kind.file.wagon.davis_a, kind.file.wagon.mass_kg, kind.path.parent) == (999, 50e3, tmp_path)
+
+
+def test_a_geared_railcar_starts_on_a_bank_and_goes_up_through_its_gears(tmp_path):
+    drive = Drive(tmp_path, ["railcar"], plain_line(gradient=0.02)).set(reverser=1, throttle=1).run(90)
+    assert drive.now.speed_mps > 15

@@ -1,0 +1,56 @@
+"""Saving, rewinding and resuming on Reda-Hel with its traffic."""
+
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+from unittest.mock import patch
+
+from tests.support.commands import report_of
+from tests.support.sessions import run, session_of
+
+SWITCH_INTERVAL_S = 0.0002  # As in the game.
+
+
+def longest_hold_up_s(session):
+    """The call itself, or the longest that this thread is then kept waiting while the save is written."""
+    session.news.clear()
+    last_s = time.perf_counter()
+    session.save()
+    longest_s = 0.0
+    while True:
+        now_s = time.perf_counter()
+        longest_s, last_s = max(longest_s, now_s - last_s), now_s
+        if session.news:
+            return longest_s
+        time.sleep(0)
+
+
+def rewind_s(session):
+    run(session, 39.9)
+    start_s = time.perf_counter()
+    session.rewind()
+    return time.perf_counter() - start_s
+
+
+def measure(table, content):
+    activity = next(content.glob("ROUTES/Reda-Hel_ver1/ACTIVITIES/m61_SKM59750*.act"))
+    with tempfile.TemporaryDirectory() as name, patch.dict(os.environ, XDG_DATA_HOME=name):
+        folder, interval_s = Path(name), sys.getswitchinterval()
+        session = session_of(activity, 1800, attended=True, autopilot=True)
+        sys.setswitchinterval(SWITCH_INTERVAL_S)
+        table.time(
+            "Saving holds up the picture", "ms", 1000 * sorted(longest_hold_up_s(session) for _ in range(5))[2], 20
+        )
+        sys.setswitchinterval(interval_s)
+        table.time("Rewinding 30 s", "ms", 1000 * max(rewind_s(session) for _ in range(5)), 300)
+        save = session.save()
+        session.saver.wait()
+        table.amount("A save, half an hour in", "kB", save.stat().st_size / 1000)
+
+        def load_s(*arguments):
+            reports = (report_of(folder, *arguments, "--headless", "--duration", 0) for _ in range(5))
+            return min(report["timing"]["load_s"] for report in reports)
+
+        table.amount("Resuming, against starting", "times as long", load_s("--resume", save) / load_s(activity), 1.0)

@@ -1,0 +1,150 @@
+"""A run that is saved and resumed, replayed or rewound is the same run."""
+
+from dataclasses import replace
+
+import pytest
+
+from runactivity.content.built_in import first_activity, route_install
+from runactivity.saving.archive import list_saves, open_archive
+from runactivity.simulator.commands import PushLever, SetControl
+from tests.support.commands import report_of
+from tests.support.layouts import plain_line, write_activity
+from tests.support.sessions import rewrite, run, saved, session_of
+
+AWAY = SetControl("train_brake", 0), SetControl("reverser", 1), SetControl("throttle", 0.6)
+
+
+def state_hash(session):
+    return session.simulator.state_hash()
+
+
+@pytest.fixture
+def line(tmp_path):
+    return write_activity(tmp_path / "install", plain_line(40_000))
+
+
+def test_reda_hel_with_traffic_resumes_and_replays_exactly_in_new_processes(reda_hel, tmp_path):
+    activity, save = next(reda_hel.glob("ACTIVITIES/m61_SKM59750*.act")), tmp_path / "half.save"
+    whole = report_of(tmp_path, activity, "--headless", "--autopilot", "--duration", 600)
+    half = report_of(tmp_path, activity, "--headless", "--autopilot", "--duration", 300, "--save", save)
+    resumed = report_of(tmp_path, "--resume", save, "--headless", "--autopilot", "--duration", 300)
+    replayed = report_of(tmp_path, "--replay", save, "--headless", "--duration", 600)
+    assert half["state_hash"] != whole["state_hash"] == resumed["state_hash"] == replayed["state_hash"]
+    assert resumed["simulated_s"] == 300
+    assert resumed["trains"] == whole["trains"]
+    assert "replay_difference" not in replayed
+
+
+def test_every_built_in_activity_resumes_and_replays_exactly(tmp_path):
+    for activity in sorted(route_install().glob("ROUTES/*/ACTIVITIES/*.act")):
+        whole = session_of(activity, 300, autopilot=True)
+        save = saved(whole, tmp_path / "half.save")
+        hashes = {state_hash(run(whole, 300)), state_hash(session_of(None, 300, resume=save))}
+        assert hashes == {state_hash(session_of(None, 600, replay=save, duration_s=600))}, activity.name
+
+
+def test_a_drawn_run_is_the_headless_run_with_one_thread_or_three(tmp_path):
+    common = "--autopilot", "--duration", 2, "--size", "160x120", "--set", "view_distance_m=300"
+    modes = (
+        ("--headless",),
+        ("--offscreen", "--set", "updater_thread=on"),
+        ("--offscreen", "--set", "updater_thread=off"),
+    )
+    assert len({report_of(tmp_path, *common, *mode)["state_hash"] for mode in modes}) == 1
+
+
+def test_a_script_goes_on_after_a_resume_and_the_saves_rules_come_with_it(line, tmp_path):
+    (script := tmp_path / "script.csv").write_text("time_s,control,value\n0,reverser,1\n20,throttle,1\n45,throttle,0\n")
+    whole = session_of(line, 20, script=script, settings={"adhesion_factor": 0.1})
+    resumed = session_of(None, 40, resume=saved(whole, tmp_path / "s.save"))
+    assert resumed.simulator.settings.adhesion_factor == 0.1
+    assert resumed.simulator.player.now.controls.throttle == 0 < resumed.simulator.player.now.speed_mps
+    assert state_hash(resumed) == state_hash(run(whole, 40))
+
+
+def test_a_headless_replay_ends_where_the_save_was_made_with_its_last_commands_obeyed(line, tmp_path):
+    first = run(run(session_of(line), 12.34, *AWAY), 0, SetControl("horn", 1))
+    replay = session_of(None, 100, replay=saved(first, tmp_path / "s.save"))
+    assert replay.is_over
+    assert state_hash(replay) == state_hash(first)
+
+
+def test_a_replay_ignores_the_keys_until_the_player_takes_over(line, tmp_path):
+    save = saved(session_of(line, 60, autopilot=True), tmp_path / "s.save")
+    replay = run(session_of(None, 20, attended=True, replay=save), 0, SetControl("sander", 1))
+    assert not replay.simulator.player.now.controls.sander
+    replay.take_over()
+    now = run(replay, 1, SetControl("sander", 1)).simulator.player.now
+    assert now.controls.sander
+    assert not now.autopilot
+
+
+def test_a_replay_that_no_longer_reproduces_says_when_and_its_save_still_resumes(line, tmp_path):
+    first = run(session_of(line, 10), 30, *AWAY)
+    save = saved(first, tmp_path / "s.save")
+    rewrite(save, "run.json", lambda run: run["origin"].update(rules=[["adhesion_factor", 0.1]]))
+    news = session_of(None, 40, replay=save).news
+    assert len(news) == 1
+    assert 10 < int(news[0].split()[0]) < 20
+    assert session_of(resume=save).simulator.player.now.speed_mps == first.simulator.player.now.speed_mps
+
+
+def test_each_rewind_goes_back_30_s_to_exactly_what_was_for_up_to_ten_minutes(line):
+    session, hashes = run(session_of(line, attended=True), 3.5, *AWAY), []
+    for step in range(22):
+        hashes.append(state_hash(run(session, 0, SetControl("throttle", step % 3 / 4))))
+        run(run(session, 7.1), 22.9, SetControl("bell", step % 2))
+    for expected in hashes[::-1][:20]:
+        assert session.rewind()
+        assert state_hash(session) == expected
+    while session.rewind():
+        pass
+    assert session.tick > 0
+    assert session.debrief().speed_mps.size == session.tick // 50 + 1
+
+
+def test_a_rewound_run_replays_as_it_was_driven_the_second_time_with_no_key_left_down(line, tmp_path):
+    session = run(session_of(line, attended=True), 20, *AWAY)
+    run(session, 40, SetControl("horn", 1), PushLever("engine_brake", 1)).rewind()
+    assert not session.simulator.player.held
+    assert not session.simulator.player.now.controls.horn
+    run(session, 25, SetControl("engine_brake", 0))
+    assert state_hash(session_of(None, 100, replay=saved(session, tmp_path / "s.save"))) == state_hash(session)
+
+
+def test_a_run_is_autosaved_every_five_minutes_and_on_quitting(line, monkeypatch):
+    wall_s = 0.0
+    monkeypatch.setattr("runactivity.saving.saver.monotonic", lambda: wall_s)
+    session = session_of(line, 5, attended=True)
+    session.saver.wait()
+    assert not list_saves()
+    wall_s = 301.0
+    run(session, 5).saver.wait()
+    assert [open_archive(save).header.elapsed_s for save in list_saves()] == [6]
+    by_hand = session.save()
+    run(session, 5).finish()
+    elapsed_s = {save: open_archive(save).header.elapsed_s for save in list_saves()}
+    assert elapsed_s.pop(by_hand) == 10
+    assert list(elapsed_s.values()) == [15]
+
+
+def test_a_start_is_taken_from_the_cache_until_a_file_changes(line, tmp_path, monkeypatch):
+    monkeypatch.setattr("runactivity.saving.start_cache.WORTH_KEEPING_S", -1)
+    monkeypatch.setattr("runactivity.saving.start_cache.cache_folder", lambda: tmp_path)
+    first = session_of(line, 30, autopilot=True)
+    monkeypatch.setattr("runactivity.simulator.simulator.Simulator.start", lambda *_, **__: 1 / 0)
+    assert state_hash(session_of(line, 30, autopilot=True)) == state_hash(first)
+    with pytest.raises(ZeroDivisionError):
+        session_of(line, seed=1)
+    next(tmp_path.glob("install/TRAINS/CONSISTS/*.con")).touch()
+    with pytest.raises(ZeroDivisionError):
+        session_of(line)
+
+
+def test_a_career_run_keeps_its_ticket_in_a_save_but_not_in_a_replay(tmp_path):
+    moment = (session := session_of(first_activity())).moment()
+    replace(moment, origin=replace(moment.origin, ticket={"id": "7"})).write(
+        save := tmp_path / "s.save", session.simulator
+    )
+    assert session_of(resume=save).origin.ticket == {"id": "7"}
+    assert session_of(replay=save).origin.ticket is None
