@@ -14,7 +14,7 @@ from runactivity.formats.path import PathFile, read_path
 from runactivity.formats.pools import POOL_SUFFIXES, TURNTABLE_SUFFIXES, Pool, read_pools
 from runactivity.formats.problems import Problems, UnusableFile, Where
 from runactivity.formats.spreadsheet import nearest_names
-from runactivity.formats.tables import Tables, read_tables, tables_beside
+from runactivity.formats.tables import Tables, read_tables
 from runactivity.formats.timetable import LIST_SUFFIXES, TABLE_SUFFIXES, Timetable, TimetableTrain, read_timetable
 from runactivity.formats.weather_programme import WEATHER_SUFFIXES, WeatherPeriod, read_weather_programme
 
@@ -57,6 +57,7 @@ class DayPlan:
     timetable: Timetable | None = None
     player: TimetableTrain | None = None
     pools: list[Pool] = field(default_factory=list)
+    seed: int = 0
 
 
 def timetable_files(route: Path) -> list[Path]:
@@ -86,7 +87,13 @@ def load_weather(route: RouteFolder, name: str, problems: Problems) -> list[Weat
 
 
 def timetable_scenario(
-    path: Path, train: str | None, day: date, header: ActivityHeader, installs: list[Path], problems: Problems
+    path: Path,
+    train: str | None,
+    day: date,
+    header: ActivityHeader,
+    installs: list[Path],
+    problems: Problems,
+    seed: int = 0,
 ) -> Scenario:
     """`header` gives the season and the weather. With no train, the player watches from midnight."""
     route = RouteFolder.holding(path, installs)
@@ -103,17 +110,12 @@ def timetable_scenario(
     working = player and Working(
         player.name, files.path(player.path, player.path_where), files.joined(player.consist, player.consist_where)
     )
-    plan = DayPlan(day, files, Tables(), timetable, player, _pools(path.parent, problems))
+    plan = DayPlan(day, files, Tables(), timetable, player, _pools(path.parent, problems), seed)
     return Scenario(route, header.model_copy(update=described), working, day_plan=plan)
 
 
-def with_tables(
-    scenario: Scenario, folder: Path | None, source: Path | None, day: date, problems: Problems
-) -> Scenario:
-    """The tables in `folder`, or else those beside the activity or timetable `source`."""
-    if (folder := folder or (source and tables_beside(source))) is None:
-        return scenario
-    plan = scenario.day_plan or DayPlan(day, TrainFiles(scenario.route, problems))
+def with_tables(scenario: Scenario, folder: Path, day: date, problems: Problems, seed: int = 0) -> Scenario:
+    plan = scenario.day_plan or DayPlan(day, TrainFiles(scenario.route, problems), seed=seed)
     return replace(scenario, day_plan=replace(plan, tables=read_tables(folder, problems)))
 
 

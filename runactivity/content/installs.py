@@ -71,6 +71,11 @@ def override_of(path: Path) -> Path:
     return find_file([path.parent], OVERRIDES, path.name) or path
 
 
+def tables_beside(file: Path) -> Path | None:
+    """The folder of tables that goes with an activity or a timetable."""
+    return locate(file.parent, f"{file.stem}.tables")
+
+
 def is_route(folder: Path) -> bool:
     return folder.name.lower() != OVERRIDES.lower() and bool(files_in(folder, ".trk"))
 

@@ -105,10 +105,6 @@ class Tables:
 T = TypeVar("T", bound=TableRow)
 
 
-def tables_beside(file: Path) -> Path | None:
-    return locate(file.parent, f"{file.stem}.tables")
-
-
 def read_tables(folder: Path, problems: Problems) -> Tables:
     if not folder.is_dir():
         raise UnusableFile(folder, "there is no such folder of tables")

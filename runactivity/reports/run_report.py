@@ -53,6 +53,7 @@ def _trains(simulator: Simulator) -> list[Json]:
     for due in traffic.queue:
         reason = "it was waiting for its track to be free" if due.try_at_s > due.booked_s else "it was not yet due"
         records.append(Record(workings[due.working].name, "ai", False, reason))
+    records += simulator.day.records_to_come() if simulator.day else ()
     return [_entry(record) for record in sorted(records, key=lambda record: record.kind != "player")]
 
 

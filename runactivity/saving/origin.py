@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from runactivity.content.built_in import first_activity
+from runactivity.content.installs import tables_beside
 from runactivity.content.scenario import Scenario, activity_scenario, explore_scenario
 from runactivity.formats.activity import ActivityHeader
 from runactivity.formats.consist import read_consist
@@ -68,11 +69,21 @@ class Origin:
 
     def scenario(self, problems: Problems) -> Scenario:
         files, installs = {role: Path(name) for role, name in self.files.items()}, list(map(Path, self.installs))
+        header = ActivityHeader(start_time=self.time, season=self.season, weather=self.weather)
+        day, source = date.fromisoformat(self.day), files.get("activity") or files.get("timetable")
         if "path" in files:
-            header = ActivityHeader(start_time=self.time, season=self.season, weather=self.weather)
-            return explore_scenario(files["path"], files["consist"], header, installs, problems)
-        scenario = activity_scenario(files["activity"], installs, problems)
-        if "consist" in files and scenario.player:
+            scenario = explore_scenario(files["path"], files["consist"], header, installs, problems)
+        elif "timetable" in files:
+            from runactivity.content.day_plan import timetable_scenario
+
+            scenario = timetable_scenario(files["timetable"], self.train, day, header, installs, problems, self.seed)
+        else:
+            scenario = activity_scenario(files["activity"], installs, problems)
+        if source and "consist" in files and scenario.player:
             consist = read_consist(files["consist"], problems)
             scenario = replace(scenario, player=replace(scenario.player, consist=consist))
+        if tables := files.get("tables") or (source and tables_beside(source)):
+            from runactivity.content.day_plan import with_tables
+
+            scenario = with_tables(scenario, tables, day, problems, self.seed)
         return scenario

@@ -57,5 +57,13 @@ class HoldSignal:
     held: bool
 
 
+@dataclass(frozen=True, slots=True)
+class TakeTrain:
+    """Leaves the present train to the computer, and drives the one with that name."""
+
+    name: str
+
+
 SignallingCommand = SetManualMode | ThrowSwitch | AskToPass | HoldSignal
-Command = SetControl | ToggleControl | PushLever | SetAutopilot | ThrowNextSwitch | SignallingCommand | CrewCommand
+CabCommand = SetControl | ToggleControl | PushLever | SetAutopilot | ThrowNextSwitch
+Command = CabCommand | SignallingCommand | CrewCommand | TakeTrain

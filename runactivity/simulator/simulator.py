@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from runactivity.content.route_data import load_catalogue, load_track
 from runactivity.content.scenario import Scenario
@@ -19,6 +21,7 @@ from runactivity.simulator.commands import (
     SetAutopilot,
     SetControl,
     SignallingCommand,
+    TakeTrain,
     ThrowNextSwitch,
     ThrowSwitch,
     ToggleControl,
@@ -31,11 +34,16 @@ from runactivity.simulator.snapshots import Snapshots
 from runactivity.simulator.state import State
 from runactivity.simulator.state_tree import hash_tree
 from runactivity.simulator.track.graph import TrackGraph
+from runactivity.simulator.traffic.calls import DAY_S
+from runactivity.simulator.traffic.changing import take_train
 from runactivity.simulator.traffic.control import TrafficControl
 from runactivity.simulator.traffic.dispatcher import Dispatcher
 from runactivity.simulator.traffic.outlook import outlook_of
-from runactivity.simulator.traffic.placing import park, working_train
+from runactivity.simulator.traffic.placing import park, release, working_train
 from runactivity.simulator.train import Train
+
+if TYPE_CHECKING:
+    from runactivity.simulator.timetable.day import Day
 
 BEAT_TICKS = TICKS_PER_S  # Python looks at the railway this often; in between only kernels run.
 REPEAT_AFTER_TICKS = 12
@@ -52,17 +60,32 @@ class Simulator:
             scenario.route, self.route_file, graph, problems, settings, scenario.weather, scenario.restricted_zones
         )
         self._plot = Plot.of(scenario, self.railway, settings)
+        self.day: Day | None = None
+        if scenario.day_plan:
+            from runactivity.simulator.timetable import day
+
+            self.day = day.Day(scenario, self.railway, settings)
+            if self.day.forecast:
+                self._plot = replace(self._plot, weather_at=self.day.forecast.at)
 
     def start(self, brakes_released: bool = False, progress: Callable[[float], None] = lambda share: None) -> None:
         """`progress` hears what share of the earlier traffic has been run forward."""
         recording = Recording(self.scenario.header.start_s)
         self.restore(State(recording, state_at_rest(self.railway, self.scenario.failed_signals)))
-        player, arrivals = self._make_player(brakes_released), self.control.arrivals
+        player, arrivals = self._make_player(), self.control.arrivals
         arrivals.place_static_consists(player)
         arrivals.queue_traffic(recording.start_s)
+        if self.day:
+            self.day.begin()
         self._run_forward(progress)
         if player:
+            self._make_ready(player, brakes_released)
             arrivals.admit_player(player)
+        if self.day:
+            self.day.place_stabled()
+            if self.day.services.player is not None:
+                self._make_ready(self._await_player(self.day), brakes_released)
+        recording.notices.clear()
         self._beat()
 
     def restore(self, state: State) -> None:
@@ -73,6 +96,8 @@ class Simulator:
         )
         self._dispatcher, self.director = Dispatcher(self.control), Director(self._plot, state, self.control)
         self._snapshots = Snapshots(state, self.control, self.director)
+        if self.day:
+            self.day.restore(state, self.control, self.director.depot.tables)
 
     @property
     def player(self) -> Train | None:
@@ -103,46 +128,71 @@ class Simulator:
     def state_hash(self) -> str:
         return hash_tree(self.state)
 
-    def _make_player(self, brakes_released: bool) -> Train | None:
-        if (working := self.scenario.player) is None:
+    def _make_player(self) -> Train | None:
+        """A timetable brings its own."""
+        if (working := self.scenario.player) is None or (self.day and self.day.services.player is not None):
             return None
         header = self.scenario.header
         # Editors write 0 for the fuels that the author's own engine did not burn, and a stand-in may differ.
         shares = (header.diesel_percent, header.coal_percent, header.water_percent)
         supplies = Supplies(*(percent / 100 or 1.0 for percent in shares))
-        train = working_train(self.railway, working, "player", self.scenario.passengers, supplies)
-        if not brakes_released and working.starting_speed_mps == 0:
+        return working_train(self.railway, working, "player", self.scenario.passengers, supplies)
+
+    def _make_ready(self, train: Train, brakes_released: bool) -> None:
+        if brakes_released:
+            release(train)
+        elif train.now.speed_mps == 0:
             park(train)
             if self.settings.cold_start:
                 shut_down(train.spec, train.state)
-        return train
 
     def _run_forward(self, progress: Callable[[float], None]) -> None:
-        """Trains due before the start run until then, on ticks below 0. Hours with none are skipped."""
-        recording, traffic = self.state.recording, self.state.traffic
-        first_tick = recording.tick = self._next_arrival_tick()
+        """Trains due before the start run until then, on ticks below 0. Hours with none at work are skipped."""
+        recording, trains = self.state.recording, self.state.traffic.trains
+        first_tick = recording.tick = self._next_event_tick()
         while recording.tick < 0:
-            self.control.beat()
-            self.control.move_trains(BEAT_TICKS)
-            is_idle = not any(train.has_driver for train in traffic.trains.values())
-            recording.tick = max(recording.tick + BEAT_TICKS, self._next_arrival_tick() if is_idle else first_tick)
+            self._run_a_second()
+            if all(train.is_idle for train in trains.values()):
+                recording.tick = max(recording.tick, self._next_event_tick())
             progress(1 - recording.tick / first_tick)
-        recording.notices.clear()
 
-    def _next_arrival_tick(self) -> int:
+    def _run_a_second(self) -> None:
+        self.control.beat()
+        if self.day:
+            self.director.depot.beat(None)
+            self.day.beat()
+        self.control.move_trains(BEAT_TICKS)
+        self.state.recording.tick += BEAT_TICKS
+
+    def _next_event_tick(self) -> int:
         """But no later than the start."""
-        queue, start_s = self.state.traffic.queue, self.state.recording.start_s
-        return min(math.ceil(queue[0].try_at_s - start_s), 0) * TICKS_PER_S if queue else 0
+        queue, recording = self.state.traffic.queue, self.state.recording
+        next_s = min(queue[0].try_at_s if queue else math.inf, self.day.next_event_s if self.day else math.inf)
+        return math.ceil(min(max(next_s, -DAY_S) - recording.start_s, 0)) * TICKS_PER_S
+
+    def _await_player(self, day: "Day") -> Train:
+        """The start is put off until the player's train is there."""
+        while (train := day.board_player()) is None:
+            self._run_a_second()
+        recording = self.state.recording
+        for bridge in self.state.activity.bridges.values():
+            bridge.since_tick -= recording.tick
+        recording.start_s, recording.tick = recording.clock_s, 0
+        return train
 
     def _beat(self) -> None:
         if not self.state.recording.wreckage:
             self.control.beat()
             self.director.beat()
+            if self.day:
+                self.day.beat()
         self._snapshots.forget()
 
     def _obey(self, command: Command) -> None:
         if isinstance(command, SignallingCommand):
             self.state.recording.tell(*self._dispatcher.obey(command, self.player, self.state.recording.clock_s))
+        elif isinstance(command, TakeTrain):
+            self.state.recording.tell(take_train(self.control, command.name))
         elif (train := self.player) and isinstance(command, CrewCommand):
             self.director.obey(train, command)
         elif train:

@@ -6,6 +6,7 @@ from runactivity.simulator.activity.recording import Recording
 from runactivity.simulator.activity.state import ActivityState
 from runactivity.simulator.commands import Command
 from runactivity.simulator.signalling.state import SignallingState
+from runactivity.simulator.timetable.state import DayState
 from runactivity.simulator.traffic.register import Traffic
 from runactivity.simulator.train import Train
 
@@ -16,6 +17,7 @@ class State:
     signalling: SignallingState
     traffic: Traffic = field(default_factory=Traffic)
     activity: ActivityState = field(default_factory=ActivityState)
+    day: DayState = field(default_factory=DayState)
     commands: list[tuple[int, Command]] = field(default_factory=list)
     held_since: int = 0
 

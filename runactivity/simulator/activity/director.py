@@ -162,8 +162,12 @@ class Director:
     def _judge(self, player: Train) -> None:
         """An activity with a success event ends only by its events."""
         events, journey, recording = self._plot.events, player.journey, self._recording
+        if journey and journey.orders.is_shunting:
+            return
         if journey and not events.successes:
             recording.judge(journey)
+        if player.id in self._state.day.jobs:
+            return
         if recording.outcome or not player.is_driven_by_computer or not crew.is_standing(player):
             return
         is_at_end = (

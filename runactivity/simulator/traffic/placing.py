@@ -12,7 +12,7 @@ from runactivity.formats.problems import UnusableFile
 from runactivity.jit import Ints
 from runactivity.simulator.cab import brake_position, set_control
 from runactivity.simulator.physics.train_spec import TrainSpec, train_spec
-from runactivity.simulator.physics.train_state import Supplies, apply_brakes, ready_state
+from runactivity.simulator.physics.train_state import Supplies, apply_brakes, charge_brakes, ready_state
 from runactivity.simulator.railway import Railway
 from runactivity.simulator.track.graph import Place, Step
 from runactivity.simulator.track.paths import SNAP_M, TrackPath, fit_path
@@ -102,6 +102,11 @@ def static_name(static: StaticConsist) -> str:
 def park(train: Train) -> None:
     apply_brakes(train.spec, train.state, PARKED_BRAKE_SHARE)
     set_control(train, "train_brake", brake_position(train, PARKED_BRAKE_SHARE))
+
+
+def release(train: Train) -> None:
+    charge_brakes(train.spec, train.state)
+    set_control(train, "train_brake", brake_position(train, 0.0))
 
 
 def new_train(
