@@ -44,6 +44,7 @@ def start_from_cold(seat, kind):
 
 def drive_and_stop(seat, kind):
     seat.hold("w", 8 if kind == "steam" else 0.1)
+    seat.press("d")
     assert "train brake is on" in seat.messages
     seat.press("ctrl+semicolon")
     seat.until(lambda: seat.cab.train.state.bodies["cylinder_pa"].max() < 1e4)
@@ -61,6 +62,7 @@ def there_and_back(activity, kind):
     with seated(activity, cold_start=True) as seat:
         start_from_cold(seat, kind)
         out = drive_and_stop(seat, kind)
+        seat.settle()
         cab_before = seat.viewer.cameras.view
         seat.press("ctrl+e")
         seat.settle()

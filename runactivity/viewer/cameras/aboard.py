@@ -11,7 +11,7 @@ from runactivity.viewer.cameras.camera import Camera, Steering, Subject, directi
 
 SWAY_LEVELS = ("off", "slight", "moderate", "strong")
 _SWAY_M, _FULL_SWAY_MPS = 0.008, 30.0
-_WINDOW_SEAT = (0.9, 2.6, 0.0), (0.0, 50.0, 0.0)  # In a vehicle that names no seat: the eye, and its direction.
+_WINDOW_SEAT_M, _TO_THE_WINDOW_DEG = (0.9, 2.6, 0.0), 50.0  # Where the vehicle's file does not say.
 
 
 class Aboard(Camera):
@@ -103,11 +103,13 @@ class PassengerCamera(Aboard):
         seated = [index for index, wagon in enumerate(wagons) if wagon.seats or wagon.type.lower() == "carriage"]
         seated = seated[:: subject.heading] or [subject.vehicle(subject.last)]
         vehicle = seated[self._vehicle % len(seated)]
-        seats = [(seat.eye_m, seat.direction_deg) for seat in wagons[vehicle].seats if seat.eye_m] or [_WINDOW_SEAT]
+        seats = [(seat.eye_m, seat.direction_deg) for seat in wagons[vehicle].seats if seat.eye_m]
+        seats = seats or [(_WINDOW_SEAT_M, (0.0, 0.0, 0.0))]
         if len(seats) == 1:
             (x, y, z), (pitch, yaw, roll) = seats[0]
             seats.append(((-x, y, z), (pitch, -yaw, roll)))
         eye_m, (down, right, _) = seats[self._seat % len(seats)]
+        right = right or math.copysign(_TO_THE_WINDOW_DEG, eye_m[0])
         frame = subject.model.frame_of(vehicle)
         pose = self._from_frame(subject, frame, np.array(eye_m), math.radians(right), -math.radians(down))
         return View(*pose, self._zoomed(steering, field_of_view_deg), spec, vehicle)

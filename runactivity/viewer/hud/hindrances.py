@@ -8,7 +8,7 @@ from runactivity.simulator.snapshot import Snapshot
 from runactivity.viewer.hud.footplate import Footplate
 
 TOO_FAST_BY_MPS = 1.5
-LEAST_BOILER_SHARE = 0.5
+LEAST_BOILER_SHARE, READY_BOILER_SHARE = 0.5, 0.75
 RELEASED_PA = 20_000.0
 Check = tuple[object, str]  # Whether it applies, and what to say.
 
@@ -42,7 +42,8 @@ def _power(cab: Footplate, electrified: bool) -> Iterator[Check]:
     engine, controls = cab.engine, cab.controls
     yield cab.kind == UNPOWERED, "The train has no engine"
     if cab.kind == STEAM:
-        is_low = engine.boiler_pa < LEAST_BOILER_SHARE * cab.engine_spec.boiler_pa
+        enough = LEAST_BOILER_SHARE if controls.throttle else READY_BOILER_SHARE
+        is_low = engine.boiler_pa < enough * cab.engine_spec.boiler_pa
         yield is_low and engine.fuel <= 0, "There is no coal left"
         yield is_low, "The boiler pressure is too low: let the fire raise steam"
     elif any(other.powered for other in cab.engines):

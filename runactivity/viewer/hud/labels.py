@@ -37,7 +37,7 @@ class Labels:
     def __init__(self, desk: Desk) -> None:
         self._desk, self._layer = desk, Layer(desk.overlay)
         self._shows_places = self._shows_trains = self._names_vehicles = False
-        self._which_places, self._age_s = 0, math.inf
+        self._which_places, self._age_s, self._scale = 0, math.inf, 0.0
         self._points, self._riders = np.zeros((0, 3)), list[tuple[int, TrainModel, int]]()
         self._quads, self._owners = np.zeros((0, QUAD_FLOATS), np.float32), np.zeros(0, int)
 
@@ -57,8 +57,8 @@ class Labels:
 
     def update(self, frame: Frame) -> None:
         self._age_s += frame.elapsed_s or math.inf
-        if self._age_s > CHOOSE_EVERY_S:
-            self._age_s = 0.0
+        if self._age_s > CHOOSE_EVERY_S or self._scale != self._desk.overlay.scale:
+            self._age_s, self._scale = 0.0, self._desk.overlay.scale
             self._paint(frame)
         if len(self._points):
             for label, model, vehicle in self._riders:

@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from runactivity.jit import Floats
-from runactivity.simulator.track.geometry import points_on
+from runactivity.simulator.railway import Railway
 from runactivity.simulator.track.graph import Place, TrackGraph
-from runactivity.simulator.traffic.placing import Railway
 
 
 class Named(NamedTuple):
@@ -17,11 +16,9 @@ class Named(NamedTuple):
     points: Floats
 
 
-def points_at(graph: TrackGraph, places: Sequence[Place]) -> tuple[Floats, Floats]:
-    """Positions, and tangents toward the ends of their nodes."""
-    rows = np.array([graph.section_at(place) for place in places], np.int64)
-    along_m = np.array([place.distance_m for place in places])
-    return points_on(graph.sections, rows, along_m - graph.sections["offset_m"][rows])
+def _points(graph: TrackGraph, places: Sequence[Place], further_m: Floats | float) -> Floats:
+    nodes, along_m = np.array(places).reshape(-1, 2).T
+    return graph.positions_at(nodes.astype(np.int64), along_m + further_m)
 
 
 class Places:
@@ -29,10 +26,8 @@ class Places:
         graph, lineside = railway.graph, railway.lineside
         platforms = list({platform.start: platform for platform in lineside.platforms.values()}.values())
         sidings = list({siding.start: siding for siding in lineside.sidings.values()}.values())
-        middles = [
-            Place(track.start.node, track.start.distance_m + track.length_m / 2) for track in platforms + sidings
-        ]
-        points = points_at(graph, middles)[0]
+        tracks = [*platforms, *sidings]
+        points = _points(graph, [track.start for track in tracks], np.array([track.length_m / 2 for track in tracks]))
         self.platforms = Named([platform.name for platform in platforms], points[: len(platforms)])
         self.sidings = Named([siding.name for siding in sidings], points[len(platforms) :])
         stations = defaultdict(list)
@@ -41,5 +36,6 @@ class Places:
         self.stations = Named(list(stations), np.array([np.mean(own, 0) for own in stations.values()]).reshape(-1, 3))
         self.junctions, self.junction_points = graph.junctions, graph.nodes["position"][graph.junctions]
         self.signals = [signal for signal in railway.signals.all if signal.is_normal]
-        self.signal_points, tangents = points_at(graph, [signal.place for signal in self.signals])
-        self.signal_headings = tangents * np.array([2 * signal.forward - 1 for signal in self.signals]).reshape(-1, 1)
+        posts, senses = [signal.place for signal in self.signals], [2 * signal.forward - 1 for signal in self.signals]
+        self.signal_points = _points(graph, posts, 0.0)
+        self.signal_headings = _points(graph, posts, np.array(senses, float)) - self.signal_points

@@ -5,7 +5,7 @@ import numpy as np
 from runactivity.jit import Floats, Ints
 from runactivity.simulator.signalling.signals import Signal
 from runactivity.simulator.track.geometry import divide, points_on
-from runactivity.simulator.track.graph import TrackGraph
+from runactivity.simulator.track.graph import Step, TrackGraph
 from runactivity.simulator.track.way import Way
 from runactivity.viewer.hud.canvas import Point
 from runactivity.viewer.hud.places import Named, Places
@@ -43,7 +43,6 @@ class Plan:
         self._nodes, self._along_m = sections["node"][rows], sections["offset_m"][rows] + along_m
         self._is_end = np.diff(self._nodes, prepend=-1).astype(bool) | np.diff(self._nodes, append=-1).astype(bool)
         self._track: tuple[object, tuple[Floats, Floats]] | None = None
-        self._blades: dict[tuple[int, int], Floats] = {}
         self.centre, self.scale, self.size = self._points[0], 0.6, (1.0, 1.0)
 
     @property
@@ -95,16 +94,13 @@ class Plan:
 
     def blade_ends(self, junctions: list[int], switches: Ints) -> Floats:
         """A point a little way along the leg that each lies for."""
-        for junction in junctions:
-            if (key := (junction, int(switches[junction]))) not in self._blades:
-                exits = self._graph.exits_of(junction)
-                way = Way(self._graph, exits[min(1 + key[1], len(exits) - 1) :][:1], 0.0) if exits else None
-                self._blades[key] = (
-                    way.points_at(np.array([min(BLADE_M, way.bounds_m[-1])]))[0][0]
-                    if way
-                    else self._graph.nodes["position"][junction]
-                )
-        ends = np.array([self._blades[junction, int(switches[junction])] for junction in junctions]).reshape(-1, 3)
+        graph = self._graph
+        legs = [graph.leg_of(junction, int(switches[junction])) or Step(0, True) for junction in junctions]
+        nodes, forward = np.array(legs, np.int64).reshape(-1, 2).T
+        lengths_m = np.array([graph.length_m[leg.node] for leg in legs])
+        along_m = np.minimum(lengths_m, BLADE_M)
+        ends = graph.positions_at(nodes, np.where(forward, along_m, lengths_m - along_m))
+        ends[nodes == 0] = graph.nodes["position"][junctions][nodes == 0]  # The leg is missing.
         return self.to_window(ends[:, ::2])
 
     def signals(self) -> tuple[list[Signal], Floats, Floats]:

@@ -24,6 +24,7 @@ class Window:
     refresh_s = 0.25
     needs_player = True  # If so, it may take the snapshot's first train for the player's.
     is_dialog = False  # Esc closes it, and the arrow keys and Enter work its buttons.
+    first_button = 0  # The one that Enter works until the arrows choose another. The last is the one that closes.
     pauses = False
 
     def __init__(self, desk: Desk) -> None:

@@ -91,12 +91,12 @@ class WindowManager:
 
     def move_focus(self, steps: int) -> None:
         if (dialog := self.dialog) and dialog.hotspots:
-            self._focus, dialog.age_s = ((self._focus or 0) + steps) % len(dialog.hotspots), math.inf
+            self._focus, dialog.age_s = self._focused(dialog) + steps, math.inf
 
     def choose_focused(self) -> None:
         if (dialog := self.dialog) and (at := self._focused_point(dialog)):
             dialog.click(at)
-            dialog.age_s = math.inf
+            dialog.age_s, self._focus = math.inf, self._focus if dialog.is_open else None
 
     def update(self, snapshot: Snapshot, elapsed_s: float) -> None:
         has_moved = self._overlay.fit()
@@ -169,8 +169,11 @@ class WindowManager:
         at = self._within(window)
         return bool(at and window.backing and 0 <= at[0] < window.width and 0 <= at[1] < window.height)
 
+    def _focused(self, dialog: Window) -> int:
+        return dialog.first_button if self._focus is None else self._focus
+
     def _focused_point(self, dialog: Window) -> Point | None:
         if not dialog.hotspots:
             return None
-        spot = dialog.hotspots[(self._focus or 0) % len(dialog.hotspots)]
+        spot = dialog.hotspots[self._focused(dialog) % len(dialog.hotspots)]
         return spot.left + spot.width / 2, spot.top + spot.height / 2

@@ -46,7 +46,7 @@ class PauseMenu(Dialog):
 
 
 class SettingsDialog(Dialog):
-    title, width = "Settings", 460.0
+    title, width, first_button = "Settings", 460.0, -1
 
     def paint(self, canvas: Canvas, top: float, snapshot: Snapshot) -> float:
         for name, (label, values) in _SETTINGS.items():

@@ -66,7 +66,7 @@ _DRIVING = (
 class Help(Window):
     title, dock, width, backing, refresh_s = "Help", "centre", 780.0, SOLID_BACKING, 1.0
     needs_player, is_dialog = False, True
-    tab, room = 0, 480.0
+    tab, room, first_button = 0, 480.0, -1
 
     def turn_to(self, tab: int) -> None:
         self.tab, self.scroll = tab, 0

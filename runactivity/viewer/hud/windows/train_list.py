@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from runactivity.simulator import commands
+from runactivity.simulator.commands import TakeTrain
 from runactivity.simulator.snapshot import Snapshot, TrainView
 from runactivity.viewer.hud.canvas import RIGHT, Canvas
 from runactivity.viewer.hud.style import AMBER, FAINT, GREY, LIT, PADDING, SMALL, WHITE
@@ -11,8 +11,10 @@ from runactivity.viewer.hud.window import Window
 ROW, MOST_ROWS = 20.0, 12
 
 
-def full_name(train: TrainView) -> str:
-    return f"{train.name} [{train.steering_id}]" if train.steering_id else train.name
+def full_name(train: TrainView, most: int = 32) -> str:
+    """A long one loses its middle, since the end is often all that tells two trains apart."""
+    name = f"{train.name} [{train.steering_id}]" if train.steering_id else train.name
+    return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"
 
 
 class TrainList(Window):
@@ -29,7 +31,9 @@ class TrainList(Window):
                 canvas.box(6, top, self.width - 16, ROW, LIT if is_lit else FAINT, 4)
             speed_mps, is_own = abs(train.state.whole["speed_mps"].item()), train.kind == "player"
             doing = self.desk.units.speed(speed_mps) if speed_mps > 0.1 else "stands"
-            canvas.text(PADDING, top + ROW / 2, full_name(train), AMBER if is_own else WHITE, most=self.inner - 58)
+            canvas.text(
+                PADDING, top + ROW / 2, full_name(train, 23), AMBER if is_own else WHITE, SMALL, most=self.inner - 52
+            )
             canvas.text(self.width - PADDING - 2, top + ROW / 2, doing, GREY, SMALL, RIGHT)
             top += ROW
         hint = "Click to watch, and again to drive" if trains else "No train is running yet"
@@ -38,6 +42,6 @@ class TrainList(Window):
 
     def _choose(self, train: TrainView, is_followed: bool) -> None:
         if is_followed and train.kind != "player":
-            self.desk.send(commands.TakeTrain(train.name))
+            self.desk.send(TakeTrain(train.name))
         else:
             self.desk.cameras.follow(train.id)
