@@ -1,5 +1,6 @@
 // Each instance draws into another cascade, so that they all take one draw call.
 #include "light.glsl"
+#include "lighting_kinds.glsl"
 #include "shadow.glsl"
 #include "vertex.glsl"
 out vec4 texture_at_and_cutoff;

@@ -29,7 +29,7 @@ void main() {
     vec3 aside = normalize(cross(STREAK, position)), along = cross(position / away_m, aside);
     corner = p3d_Vertex.xy;
     gl_Position = p3d_ViewProjectionMatrix * vec4(position + aside * corner.x * drawn_m + (along * drawn_m + 0.5 * STREAK) * corner.y, 1.0);
-    float cover = mix(0.5, 1.0, IS_SNOW) * sqrt(radius_m / drawn_m) * smoothstep(0.5 * BOX_M, 0.35 * BOX_M, away_m);
+    float cover = mix(0.5, 1.0, IS_SNOW) * sqrt(radius_m / drawn_m) * fade(0.35 * BOX_M, 0.5 * BOX_M, away_m);
     cover *= step(SHELTER_M, away_m) * step(0.8, daylight_at(position));
     tint = vec4(min(mix(1.25, 1.45, IS_SNOW) * SKYLIGHT + beams_on(position, vec3(0.0)), 1.0), 1.0) * cover;
 }

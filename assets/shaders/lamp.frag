@@ -1,3 +1,4 @@
+#include "light.glsl"
 #include "lighting_kinds.glsl"
 uniform sampler2DArray p3d_Texture0;
 in vec3 texture_at;
@@ -12,7 +13,7 @@ void main() {
         float left = max(1.0 - out_from_middle, 0.0), core = smoothstep(0.55, 0.85, left);
         colour = vec4(shine * (0.6 * left * left + 0.6 * core), 0.8 * core * brightness);
     } else {
-        if (lighting == LENS) texel = vec4(vec3(1.25 - 0.45 * out_from_middle), smoothstep(1.0, 0.88, out_from_middle));
+        if (lighting == LENS) texel = vec4(vec3(1.25 - 0.45 * out_from_middle), fade(0.88, 1.0, out_from_middle));
         colour = vec4(texel.rgb * shine, brightness) * texel.a;
     }
 }

@@ -1,5 +1,6 @@
 // A lamp sits at its part's origin, and shines along that part's z axis.
 #include "light.glsl"
+#include "lighting_kinds.glsl"
 #include "vertex.glsl"
 out vec3 texture_at;
 out vec3 shine;

@@ -16,6 +16,11 @@ uniform vec4 environment[7];
 #define PIXEL environment[6].z  // The size of one, a metre away.
 #define VIEW_DISTANCE_M environment[6].w
 
+// From 1 down to 0. Some drivers make nonsense of a smoothstep whose edges are the wrong way round.
+float fade(float from, float to, float value) {
+    return 1.0 - smoothstep(from, to, value);
+}
+
 // From -1 to 1, and most of the way round nearer to -1.
 float sunwardness(vec3 position) {
     float share = 0.5 + 0.5 * dot(position.xz, SUNWARD) * inversesqrt(dot(position.xz, position.xz) + 1e-6);

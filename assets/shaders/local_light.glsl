@@ -23,7 +23,7 @@ float daylight_at(vec3 position) {
         vec3 offset = position - bores[row].xyz;
         float share = clamp(dot(offset, along.xyz) / dot(along.xyz, along.xyz), 0.0, 1.0);
         offset -= share * along.xyz;
-        float inside = smoothstep(9.5, 8.5, length(offset * vec3(1.0, 1.5, 1.0)));
+        float inside = fade(8.5, 9.5, length(offset * vec3(1.0, 1.5, 1.0)));
         daylight = min(daylight, mix(1.0, exp(-(bores[row].w + share * along.w) / 16.0), inside));
     }
     return daylight;

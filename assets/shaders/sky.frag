@@ -24,7 +24,7 @@ vec3 stars(vec3 towards) {
     vec3 at = 70.0 * (STAR_AXES * towards), cell = floor(at), chance = scrambled(cell);
     float pixels = length(at - 70.0 * normalize(cell + 0.3 + 0.4 * chance)) / (70.0 * PIXEL);
     float magnitude = pow(scrambled(cell + 71.0).x, 30.0);
-    return mix(vec3(0.75, 0.85, 1.0), vec3(1.0, 0.9, 0.75), chance.z) * magnitude * smoothstep(1.3, 0.2, pixels);
+    return mix(vec3(0.75, 0.85, 1.0), vec3(1.0, 0.9, 0.75), chance.z) * magnitude * fade(0.2, 1.3, pixels);
 }
 
 vec3 with_moon(vec3 sky, vec3 towards) {
@@ -34,7 +34,7 @@ vec3 with_moon(vec3 sky, vec3 towards) {
     float seas = textureLod(p3d_Texture0, 0.11 * vec2(offset.x + offset.z, offset.y), 0.0).r;
     vec3 face = vec3(1.0, 0.97, 0.88) * (0.5 + 0.75 * seas) * smoothstep(-0.05, 0.2, dot(normal, TRUE_SUN));
     sky += vec3(0.1, 0.11, 0.13) * NIGHT * exp(-0.22 * out_from_middle);
-    return mix(sky, max(sky, face), smoothstep(1.0, 0.9, out_from_middle));
+    return mix(sky, max(sky, face), fade(0.9, 1.0, out_from_middle));
 }
 
 void main() {
@@ -56,6 +56,6 @@ void main() {
     vec3 cloud = mix(1.02 * SKYLIGHT * (1.0 - 0.75 * NIGHT), clear_sky, max(0.25, OVERCAST)) * (1.08 - 0.45 * clamp(thickness, 0.0, 0.6))
         + SUN_COLOUR * clamp(0.42 - shaded - 0.45 * thickness + 0.5 * aureole, 0.0, 0.8);
     sky = mix(mix(sky, cloud, 0.95 * cover), haze.rgb, haze.a);
-    float disc = 5.0 * smoothstep(7e-5, 4e-5, from_sun) * (1.0 - cover) * smoothstep(-0.002, 0.002, towards.y);
+    float disc = 5.0 * fade(4e-5, 7e-5, from_sun) * (1.0 - cover) * smoothstep(-0.002, 0.002, towards.y);
     colour = vec4(sky + SUN_COLOUR * (disc + 0.5 * aureole * smoothstep(0.0, 0.05, towards.y)), 1.0);
 }

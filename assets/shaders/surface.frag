@@ -8,14 +8,13 @@ flat in vec3 layer_cutoff_lighting;
 in vec4 ambient_and_sun;
 #ifdef PLAIN
 in vec4 haze;
-#endif
-#if defined(CASCADES) || defined(WAVES) || !defined(PLAIN)
-in vec3 position;
+in vec3 shadow_at;
+#else
 in vec3 smooth_normal;
 #endif
+in vec3 position;
 out vec4 colour;
 
-const float NEAREST_MOUNTAIN_M = 2200.0;
 const vec3 TUNNEL_LIGHT = vec3(0.075, 0.07, 0.06);
 
 #ifdef MICROTEXTURE
@@ -57,15 +56,14 @@ void main() {
 #if defined(BLENDED) && defined(GROUND)
     if (lighting == DRAPED && any(greaterThan(abs(texture_at - 0.5), vec2(0.5)))) discard;
 #endif
-#ifdef MOUNTAINS
-    if (length(position) < NEAREST_MOUNTAIN_M) discard;
-#endif
 
     float sun = ambient_and_sun.a;
-#ifdef CASCADES
-    // Sheets stand for a round crown, and would shade themselves in stripes.
-    float crown_m = lighting == FOLIAGE || lighting == TREE ? 9.0 : 0.0;
-    sun *= sun_reaching(position + TO_SUN * crown_m, smooth_normal);
+#if defined(CASCADES) && defined(PLAIN)
+    sun *= sun_reaching(shadow_at, 0);
+#elif defined(CASCADES)
+    vec3 shaded = shaded_point(position, lighting);
+    int cascade = cascade_for(shaded);
+    sun *= sun_reaching(shadow_place(shaded, smooth_normal, cascade), cascade);
 #endif
     vec3 light = ambient_and_sun.rgb + SUNLIGHT * sun;
     vec3 sheen = vec3(0.0);

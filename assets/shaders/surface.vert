@@ -1,16 +1,18 @@
 // Shapes, track, water and terrain. PLAIN lights each vertex, and leaves almost nothing for each pixel.
 #include "light.glsl"
+#include "lighting_kinds.glsl"
+#include "shadow.glsl"
 #include "vertex.glsl"
 out vec2 texture_at;
 flat out vec3 layer_cutoff_lighting;
 out vec4 ambient_and_sun;
 #ifdef PLAIN
 out vec4 haze;
-#endif
-#if defined(CASCADES) || defined(WAVES) || !defined(PLAIN)
-out vec3 position;
+out vec3 shadow_at;
+#else
 out vec3 smooth_normal;
 #endif
+out vec3 position;
 
 // Distant mountains are drawn this many times as large and as far away, which puts them behind all else.
 const float MOUNTAIN_SCALE = 4.0;
@@ -18,6 +20,7 @@ const float MOUNTAIN_SCALE = 4.0;
 void main() {
     Placed it = place(gl_InstanceID, vec4(0.0, 0.0, 0.0, 1.0));
 #ifdef MOUNTAINS
+    it.position.y -= 3000.0 * fade(2200.0, 3000.0, length(it.position.xz));  // The nearest could not get behind.
     gl_Position = p3d_ViewProjectionMatrix * vec4(MOUNTAIN_SCALE * it.position, 1.0);
 #else
     gl_Position = it.hidden ? NOWHERE : p3d_ViewProjectionMatrix * vec4(it.position, 1.0);
@@ -43,11 +46,13 @@ void main() {
 #ifdef WAVES
     texture_at += SECONDS * vec2(0.002, 0.004);
 #endif
-#ifdef PLAIN
-    haze = vec4(haze_colour(it.position), haze_at(it.position));
-#endif
-#if defined(CASCADES) || defined(WAVES) || !defined(PLAIN)
     position = it.position;
+#ifdef PLAIN
+    haze = vec4(haze_colour(position), haze_at(position));
+#ifdef CASCADES
+    shadow_at = shadow_place(shaded_point(position, int(facing.w)), normal, 0);
+#endif
+#else
     smooth_normal = normal;
 #endif
 }

@@ -1,5 +1,4 @@
 // The attributes of VERTEX in viewer/surfaces.py, and where they put a vertex.
-#include "lighting_kinds.glsl"
 uniform mat4 p3d_ModelMatrix;
 uniform mat4 p3d_ViewProjectionMatrix;
 in vec4 p3d_Vertex;

@@ -2,6 +2,7 @@
 // Its normal runs along it, and u is its radius, negative on one edge.
 #include "light.glsl"
 #include "local_light.glsl"
+#include "lighting_kinds.glsl"
 #include "vertex.glsl"
 out vec4 tint;
 out float across;
@@ -15,6 +16,6 @@ void main() {
     vec3 aside = normalize(cross(facing.xyz, it.position) + 1e-6) * across * drawn_m;
     gl_Position = p3d_ViewProjectionMatrix * vec4(it.position + aside, 1.0);
     vec3 light = (SKYLIGHT + 0.6 * SUNLIGHT) * daylight_at(it.position) + 2.0 * beams_on(it.position, vec3(0.0));
-    float cover = min(1.5 * pow(radius_m / drawn_m, 0.7), 1.0) * smoothstep(reach.y, 0.6 * reach.y, away_m);
+    float cover = min(1.5 * pow(radius_m / drawn_m, 0.7), 1.0) * fade(0.6 * reach.y, reach.y, away_m);
     tint = vec4(mix(WEATHERED_COPPER * light, haze_colour(it.position), haze_at(it.position)), 1.0) * cover;
 }

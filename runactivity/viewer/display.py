@@ -53,7 +53,11 @@ class Display:
         if settings.fullscreen and not offscreen:
             size = self._pipe.get_display_width(), self._pipe.get_display_height()
         properties = p3d.WindowProperties(title=TITLE, size=size, fullscreen=settings.fullscreen and not offscreen)
-        self.output = self._open(properties, self.quality.samples, hidden=not self.is_window)
+        if self.is_window or not self.quality.samples:
+            self.output = self._open(properties, self.quality.samples, hidden=not self.is_window)
+        else:  # A hidden buffer may claim to have several samples and use one. A frame buffer object is as it says.
+            host = self._open(p3d.WindowProperties.size(16, 16), 0, hidden=True)
+            self.output = self._open(properties, self.quality.samples, hidden=True, host=host)
         self.context = self.output.get_gsg()
         self.output.set_clear_color((0.06, 0.08, 0.11, 1))
 
@@ -92,7 +96,7 @@ class Display:
     def close(self) -> None:
         self.engine.remove_all_windows()
 
-    def _open(self, properties: Any, samples: int, hidden: bool) -> Any:
+    def _open(self, properties: Any, samples: int, hidden: bool, host: Any = None) -> Any:
         wanted = p3d.FrameBufferProperties()
         wanted.set_rgba_bits(8, 8, 8, 0)
         wanted.rgb_color, wanted.depth_bits, wanted.multisamples, wanted.back_buffers = (
@@ -102,9 +106,10 @@ class Display:
             int(not hidden),
         )
         flags = p3d.GraphicsPipe.BF_refuse_window if hidden else p3d.GraphicsPipe.BF_require_window
-        output = self.engine.make_output(
-            self._pipe, TITLE, 0, wanted, properties, flags | p3d.GraphicsPipe.BF_fb_props_optional
-        )
+        flags |= p3d.GraphicsPipe.BF_fb_props_optional
+        output = self.engine.make_output(self._pipe, TITLE, 0, wanted, properties, flags, host and host.get_gsg(), host)
+        if host and output:
+            output.add_render_texture(p3d.Texture("picture"), p3d.GraphicsOutput.RTM_bind_or_copy)
         self.engine.open_windows()
         context = output and output.is_valid() and output.get_gsg()
         if not context or (context.get_driver_version_major(), context.get_driver_version_minor()) < (3, 3):

@@ -85,7 +85,7 @@ class Passes:
         """A software renderer pays for every line of a shader, so it is given only those that the moment needs."""
         camera.set_tag_state_key(_TAG)
         for drawn in (drawn for drawn in Pass if drawn.value[1] == "surface"):
-            defines = ("PLAIN",) * (plain and drawn is not Pass.MOUNTAINS) + self._shadow_defines * shadows
+            defines = ("PLAIN",) * plain + self._shadow_defines * shadows
             for placing in Placing:
                 state = p3d.ShaderAttrib.make(self._shader(drawn, placing, *defines), 1)
                 camera.set_tag_state(f"{drawn.name} {placing.name}", p3d.RenderState.make(state))

@@ -9,7 +9,7 @@ import numpy as np
 from runactivity.jit import Floats, Ints, Records
 from runactivity.viewer.batches import Batches, bound
 from runactivity.viewer.scenery.library import Model
-from runactivity.viewer.scenery.motion import JUMP_S, PART, move_parts
+from runactivity.viewer.scenery.motion import JUMP_S, MOMENT, PART, move_parts
 from runactivity.viewer.scenery.road_traffic import Lane, Traffic
 from runactivity.viewer.surfaces import Surface
 from runactivity.viewer.uniforms import PoseBuffer
@@ -62,7 +62,7 @@ class Rigging:
             part = self.add(surfaces, model.movements[carrier], sources, targets, last_frame=model.last_frame, **fields)
         return part
 
-    def finish(self, root: Any, centre: Floats) -> "Movers | None":
+    def finish(self, root: Any, centre: Floats, states: Floats) -> "Movers | None":
         traffic = Traffic(self.lanes, self.batches, len(self), MOST_PARTS - len(self)) if self.lanes else None
         if not self._parts and not traffic:
             return None
@@ -78,7 +78,9 @@ class Rigging:
             np.array(self._targets, float),
             np.concatenate([STILL, *self._keys])[2:],
         )
-        return Movers(parts, tables, traffic, PoseBuffer(node, len(parts) + len(traffic or ())), centre)
+        movers = Movers(parts, tables, traffic, PoseBuffer(node, len(parts) + len(traffic or ())), centre)
+        movers.move(states, np.zeros(1, MOMENT))  # So that it is this thread that waits for the kernels to load.
+        return movers
 
 
 def _extend(values: list[Any], more: Sequence[Any]) -> tuple[int, int]:
@@ -105,6 +107,9 @@ class Movers:
         if self._is_new:
             moments, self._is_new = moments.copy(), False
             moments["step_s"] = JUMP_S
+        self.move(states, moments)
+
+    def move(self, states: Floats, moments: Records) -> None:
         changed = move_parts(self._parts, *self._tables, states, moments, self._centre, self._poses.rows)
         if self._traffic:
             self._traffic.drive(states, moments, self._poses.rows)

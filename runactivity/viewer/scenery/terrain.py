@@ -20,7 +20,7 @@ from runactivity.viewer.shape_surfaces import TextureFinder
 from runactivity.viewer.surfaces import Lighting, Opacity, Surface, surface
 from runactivity.viewer.texture_pages import Layer, Lease
 
-NEAR_TOLERANCES_M, DISTANT_TOLERANCE_M, MOUNTAIN_TOLERANCE_M = (0.03, 0.3), 1.0, 4.0
+NEAR_TOLERANCES_M, DISTANT_TOLERANCE_M, MOUNTAIN_TOLERANCE_M = (0.03, 0.3), 1.0, 9.0
 FINE_WITHIN_M = 150.0  # Of a chunk's corner.
 WATER_REPEATS = 4
 _PLAIN_WATER = (0.12, 0.24, 0.3)
@@ -33,7 +33,7 @@ def add_terrain(
     terrain, coarseness = ground.terrain, passes.quality.terrain_error
     side, chunk_m = len(terrain.patches), 2 * passes.quality.chunk_m
     chunk_side = max(round(side * chunk_m / TILE_M), 1) if near else side
-    mesher = TerrainMesher(ground, len(terrain.heights_m) // side * chunk_side)
+    mesher = TerrainMesher(ground, len(terrain.heights_m) // side * chunk_side if near else None)
     for (row, column, page, micro, repeats), patches in _groups(terrain, chunk_side, textures, lease).items():
         chunk = root.attach_new_node("terrain")
         if not near:
@@ -57,10 +57,10 @@ def add_terrain(
 def add_mountains(
     root: Any, ground: GroundTile, side_m: float, textures: TextureFinder, lease: Lease, passes: Passes
 ) -> None:
-    mesher = TerrainMesher(ground, len(ground.terrain.heights_m), side_m)
+    mesher = TerrainMesher(ground, None, side_m)
     passes.dress(root, Pass.MOUNTAINS)
     for (_, _, page, _, _), patches in _groups(ground.terrain, len(ground.terrain.patches), textures, lease).items():
-        _attach(root, _mesh(mesher, patches, MOUNTAIN_TOLERANCE_M * passes.quality.terrain_error, page))
+        _attach(root, _mesh(mesher, patches, MOUNTAIN_TOLERANCE_M * passes.quality.terrain_error**1.5, page))
 
 
 def _groups(terrain: TerrainFile, chunk_side: int, textures: TextureFinder, lease: Lease) -> dict[Any, Ints]:

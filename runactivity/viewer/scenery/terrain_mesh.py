@@ -19,9 +19,12 @@ Grid = NDArray[np.float32]
 
 
 class TerrainMesher:
-    """Every `seam_cells` there runs a line at full detail, along which different tolerances can meet."""
+    """Every `seam_cells` there runs a line at full detail, along which different tolerances can meet.
 
-    def __init__(self, ground: GroundTile, seam_cells: int, side_m: float = TILE_M) -> None:
+    With no seams, the tile's rim has a skirt instead, to hide the cracks. That takes far fewer triangles.
+    """
+
+    def __init__(self, ground: GroundTile, seam_cells: int | None, side_m: float = TILE_M) -> None:
         self._patches, self._heights_m = ground.terrain.patches, ground.heights_m
         cells = len(self._heights_m) - 1
         self._patch_cells, self._spacing_m = cells // len(self._patches), side_m / cells
@@ -29,7 +32,9 @@ class TerrainMesher:
         if ground.terrain.holes is not None:
             self._holes[:-1, :-1] = ground.terrain.holes
         self._errors_m = np.zeros_like(self._heights_m)
-        self._errors_m[::seam_cells] = self._errors_m[:, ::seam_cells] = np.inf
+        self._rim_m = None if seam_cells else side_m / 2
+        if seam_cells:
+            self._errors_m[::seam_cells] = self._errors_m[:, ::seam_cells] = np.inf
         for row, column in np.argwhere(self._holes).tolist():
             self._errors_m[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2] = np.inf
         _measure_errors(self._heights_m, self._errors_m, self._patch_cells)
@@ -57,7 +62,21 @@ class TerrainMesher:
             vertices,
             indices,
         )
-        return Surface(vertices[:vertex_count], indices[:index_count], NEUTRAL, Opacity.SOLID, ALWAYS_M)
+        vertices, indices = vertices[:vertex_count], indices[:index_count]
+        if self._rim_m:
+            vertices, indices = _with_skirt(vertices, indices, self._rim_m, 3 * tolerance_m)
+        return Surface(vertices, indices, NEUTRAL, Opacity.SOLID, ALWAYS_M)
+
+
+def _with_skirt(
+    vertices: Records, indices: NDArray[np.uint32], rim_m: float, depth_m: float
+) -> tuple[Records, NDArray[np.uint32]]:
+    edges = np.column_stack([indices, np.roll(indices.reshape(-1, 3), -1, axis=1).ravel()])
+    edges = edges[(np.abs(vertices["position"][edges][..., ::2].sum(axis=1)) == 2 * rim_m).any(axis=1)]
+    hem = vertices[edges.ravel()]
+    hem["position"][:, 1] -= depth_m
+    corners = np.column_stack([edges, len(vertices) + np.arange(len(hem), dtype=np.uint32).reshape(-1, 2)])
+    return np.concatenate([vertices, hem], dtype=VERTEX), np.append(indices, corners[:, [1, 0, 2, 1, 2, 3]])
 
 
 def compile_mesher() -> None:

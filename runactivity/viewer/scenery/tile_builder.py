@@ -82,7 +82,7 @@ class TileBuilder:
         site = Site(tile, root, library, materials.states, batches, Rigging(batches.another()))
         counts = self._furnish(site) if near else (0, 0)
         batches.attach_to(root)
-        return BuiltTile(root, lease, site.moving.finish(root, site.centre), *counts)
+        return BuiltTile(root, lease, site.moving.finish(root, site.centre, materials.states.values), *counts)
 
     def build_mountains(self, where: Range) -> BuiltTile:
         lease = Lease(self._materials.pages)
