@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from operator import itemgetter
 from typing import Any, TypeAlias, TypeVar
 
 import numba
@@ -56,4 +57,11 @@ def subkernel(function: Function) -> Function:
 
 def record(**fields: Any) -> np.dtype[Any]:
     """A row type whose fields read as attributes, inside a kernel or out."""
-    return np.dtype((np.record, list(fields.items())), align=True)
+    # Properties, because numpy's own record class takes ten times as long to find a field.
+    named = {name: property(itemgetter(name), _setter(name)) for name in fields if not hasattr(np.void, name)}
+    row = type("Row", (np.void,), named)
+    return np.dtype((row, list(fields.items())), align=True)
+
+
+def _setter(name: str) -> Callable[[Record, Any], None]:
+    return lambda row, value: row.__setitem__(name, value)

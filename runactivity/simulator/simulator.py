@@ -109,6 +109,8 @@ class Simulator:
         for command in commands:
             self.state.commands.append((recording.tick, command))
             self._obey(command)
+            for train in self.state.traffic.trains.values():
+                train.authority.is_settled = False
             self._snapshots.forget()
         end = recording.tick + ticks
         while recording.tick < end:

@@ -99,5 +99,5 @@ class Snapshots:
             np.array(state.aspects, np.int64),
             np.array(state.draw_states, np.int64),
             frozenset(state.held_by_dispatcher),
-            frozenset(state.closed_crossings),
+            frozenset(item for train in self._state.traffic.trains.values() for item in train.authority.crossings),
         )

@@ -48,6 +48,7 @@ class Interlocking:
         authority, line, front_m = train.authority, self.line_of(train), train.front_m
         least_m = min(line.bounds_m[line.cells(front_m - 1.0, front_m).stop], line.block_end_m(front_m))
         authority.end_m, authority.on_sight_to_m = max(min(to_m, authority.end_m), least_m), -math.inf
+        authority.is_settled = False
         self.circuits.release(train, keeping=line.sections_between(train.rear_m, authority.end_m))
         for number in list(authority.signals):
             if self.state.requests[number].end_m > authority.end_m:

@@ -31,13 +31,13 @@ class Line:
         self.sections: list[int] = []
         self.lanes: list[int] = []
         self.points: dict[int, Points] = {}  # By cell.
-        self.signals: list[Signal] = []
-        self.signals_m: list[float] = []
+        self._signals: list[tuple[float, Signal]] = []
         self.node_ends_m: dict[int, float] = {}
         self._first_plain = sections.first_plain
         for index in range(len(way.steps))[::direction]:
             self._add_step(way, index, direction, sections, signals)
-        self.normal = [place for place in zip(self.signals_m, self.signals, strict=True) if place[1].is_normal]
+        self._signals_m = [at_m for at_m, _ in self._signals]
+        self.normal = [place for place in self._signals if place[1].is_normal]
         self.normal_m = [at_m for at_m, _ in self.normal]
         diamonds_m = (self.bounds_m[cell] for cell, section in enumerate(self.sections) if sections.is_diamond(section))
         self._forks_m = [*sorted([*diamonds_m, *(points.at_m for points in self.points.values())]), math.inf]
@@ -48,9 +48,9 @@ class Line:
 
     def cells(self, from_m: float, to_m: float) -> range:
         """Those that the stretch reaches into. It is never empty."""
-        last = len(self.sections) - 1
-        first = min(max(bisect_right(self.bounds_m, from_m + HAIR_M) - 1, 0), last)
-        return range(first, max(min(bisect_left(self.bounds_m, to_m - HAIR_M) - 1, last), first) + 1)
+        count = len(self.sections)
+        after = bisect_right(self.bounds_m, from_m + HAIR_M, 1, count)
+        return range(after - 1, bisect_left(self.bounds_m, to_m - HAIR_M, after, count))
 
     def sections_between(self, from_m: float, to_m: float) -> list[int]:
         cells = self.cells(from_m, to_m)
@@ -62,8 +62,7 @@ class Line:
 
     def signals_between(self, from_m: float, to_m: float) -> list[tuple[float, Signal]]:
         """Beyond the one distance, and up to the other."""
-        within = slice(bisect_right(self.signals_m, from_m), bisect_right(self.signals_m, to_m))
-        return list(zip(self.signals_m[within], self.signals[within], strict=True))
+        return self._signals[bisect_right(self._signals_m, from_m) : bisect_right(self._signals_m, to_m)]
 
     def normal_signal_after(self, at_m: float) -> tuple[float, Signal] | None:
         index = bisect_right(self.normal_m, at_m)
@@ -106,5 +105,4 @@ class Line:
             self.points[len(self.sections) - 1] = Points(self.bounds_m[-1], ahead[0], leg, ahead[1] == TRUNK)
         for signal in signals.on_node.get(step.node, [])[::order]:
             if signal.forward == step.forward:
-                self.signals.append(signal)
-                self.signals_m.append(way.distance_of(index, signal.place.distance_m) * direction)
+                self._signals.append((way.distance_of(index, signal.place.distance_m) * direction, signal))

@@ -31,6 +31,8 @@ class Authority:
     blocked_by: int | None = None  # The train in its way.
     ask_again_s: float = -math.inf  # After being refused track that would have led to deadlock.
     waited_s: int = 0  # Standing at the end of its authority.
+    crossings: list[int] = field(default_factory=list)  # The track items of those that it keeps closed.
+    is_settled: bool = False  # Nothing has happened since it was last planned for, and no other train is near.
     tripped: bool = False
     passed_at_danger: int = 0
     signal_limits: list[tuple[float, float]] = field(default_factory=list)  # From signals lately passed.
@@ -63,7 +65,6 @@ class SignallingState:
     variables: dict[tuple[int, int], int] = field(default_factory=dict)
     timers_s: dict[int, float] = field(default_factory=dict)
     clear_ahead: dict[int, int] = field(default_factory=dict)
-    closed_crossings: set[int] = field(default_factory=set)
     # A script runs only when something that it read has changed. Sections have negative keys, and signals others.
     watchers: dict[int, set[int]] = field(default_factory=dict)
     due: set[int] = field(default_factory=set)

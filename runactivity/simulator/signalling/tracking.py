@@ -3,6 +3,7 @@
 import math
 
 from runactivity.formats.signal_config import Aspect
+from runactivity.simulator.signalling.crossings import crossings_closed_by
 from runactivity.simulator.signalling.interlocking import Interlocking
 from runactivity.simulator.signalling.line import Line
 from runactivity.simulator.signalling.signals import SPEED, Signal
@@ -42,7 +43,11 @@ class Tracking:
         front_m, rear_m = train.front_m, train.rear_m
         reach_m = 0.0 if train.is_driven_by_computer else train.now.speed_mps * authority.direction * LOOK_AHEAD_S
         self._occupy(train, line, rear_m + min(reach_m, 0.0), front_m + max(reach_m, 0.0))
+        authority.crossings = crossings_closed_by(train, line, rear_m, front_m)
         passed, authority.passed_m = line.signals_between(authority.passed_m, front_m), front_m
+        if not passed:
+            return None
+        authority.is_settled = False
         at_danger = [signal for at_m, signal in passed if train.has_driver and not self._pass(train, signal, at_m)]
         return at_danger[0] if at_danger else None
 

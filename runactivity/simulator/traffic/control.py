@@ -4,7 +4,6 @@ from runactivity.content.scenario import Scenario
 from runactivity.settings.model import Settings
 from runactivity.simulator.activity.recording import Recording
 from runactivity.simulator.railway import Railway
-from runactivity.simulator.signalling.crossings import closed_crossings
 from runactivity.simulator.signalling.interlocking import Interlocking
 from runactivity.simulator.signalling.state import SignallingState
 from runactivity.simulator.signalling.tracking import Tracking
@@ -22,7 +21,8 @@ from runactivity.simulator.train import Train
 
 COUPLING_MPS = 0.1
 PRESSED_M = 0.3  # Vehicles just uncoupled may jostle this much without coupling again.
-LOOPS_EVERY_S = 10
+PLAN_EVERY_S, LOOPS_EVERY_S = 5, 10
+RUNNING_MPS = 3.0
 
 
 class TrafficControl:
@@ -81,7 +81,7 @@ class TrafficControl:
             train.is_close = False
             if not train.is_asleep:
                 self._follow(train)
-        active = [train for train in self._trains.values() if not train.is_idle]
+        active = [train for train in self._trains.values() if not train.is_idle and not self._can_wait(train)]
         # The player asks first, and then those that have been on their way the longest.
         active.sort(key=lambda train: (train.kind != "player", bool(train.journey and train.journey.orders.gives_way)))
         plans = [(train, *self._plan(train, clock_s)) for train in active if train.id in self._trains]
@@ -91,16 +91,36 @@ class TrafficControl:
                 self.driving.instruct(train, stop_m, ahead)
                 self.mishaps.note_standstill(train, ahead)
             self._let_sleep(train)
-        interlocking.state.closed_crossings = closed_crossings(interlocking, self._trains.values())
 
     def _follow(self, train: Train) -> None:
         self.mishaps.note_accidents(train)
         if train.now.parted:
             self._recording.tell("A coupler has broken")
             self.joining.split(train)
-        if not (train.follows_path and train.is_driven_by_computer):
+        if not (train.follows_path and train.is_driven_by_computer) and not self._can_wait(train):
             self.wayfinding.follow(train)
         self.mishaps.note_overruns(train, self.tracking.follow(train))
+        if train.journey and train.is_driven_by_computer:
+            self._sound_horn(train, train.journey)
+
+    def _sound_horn(self, train: Train, journey: Journey) -> None:
+        pattern, clock_s = self._scenario.horn_at_crossings, self._recording.clock_s
+        if pattern and train.authority.crossings and train.kind != "player":
+            errands.warn_of_crossings(train, journey, self.interlocking.line_of(train), pattern, clock_s)
+        if journey.progress.horn_s:
+            errands.work_horn(train, journey, clock_s)
+
+    def _can_wait(self, train: Train) -> bool:
+        """A train that is running freely, or has a while yet to stand at a platform, is planned for less often."""
+        authority, journey, clock_s = train.authority, train.journey, self._recording.clock_s
+        if not authority.is_settled or (clock_s + train.id) % PLAN_EVERY_S == 0:
+            return False
+        if journey and (journey.next_wait or journey.is_about_to_change(clock_s)):
+            return False
+        speed_mps = train.now.speed_mps * authority.direction
+        if speed_mps > RUNNING_MPS:
+            return authority.end_m - authority.passed_m > 3 * PLAN_EVERY_S * speed_mps
+        return speed_mps == 0 and journey is not None and journey.progress.leave_at_s is not None
 
     def _plan(self, train: Train, clock_s: float) -> tuple[float, Neighbour | None]:
         stop_m = self.driving.make_progress(train, clock_s) if train.has_driver else 0.0
@@ -110,7 +130,7 @@ class TrafficControl:
             return stop_m, None
         ahead = self._look_round(train)
         if train.has_driver:
-            if clock_s % LOOPS_EVERY_S == 0:
+            if (clock_s + train.id) % LOOPS_EVERY_S == 0:
                 self.passing.choose_loops(train, is_near=True)
             self.driving.ask_for_track(train, ahead, clock_s)
         return stop_m, ahead
@@ -119,12 +139,6 @@ class TrafficControl:
         progress = journey.progress
         if progress.errand:
             errands.run_errand(train, journey, self.interlocking.line_of(train), self.joining, clock_s)
-        if self._scenario.horn_at_crossings and train.kind != "player":
-            errands.warn_of_crossings(
-                train, journey, self.interlocking.line_of(train), self._scenario.horn_at_crossings, clock_s
-            )
-        if progress.horn_s:
-            errands.work_horn(train, journey, clock_s)
         if progress.at_end and train.kind != "player" and not journey.orders.stays:
             self.register.remove(train)
             self.driving.forget(self._trains)
@@ -134,11 +148,12 @@ class TrafficControl:
         authority, line = train.authority, self.interlocking.line_of(train)
         reach_m = 5.0 if train.is_driven_by_computer else 100.0 + 4 * abs(train.now.speed_mps)
         from_m, to_m = train.rear_m - reach_m, max(authority.end_m, train.front_m) + reach_m
+        ahead, authority.is_settled = None, True
         if not (near := self.interlocking.circuits.others_in(line.sections_between(from_m, to_m), train)):
             return None
-        ahead = None
         for neighbour in nearest_on_way(train, [self._trains[other] for other in dict.fromkeys(near)], to_m - from_m):
             speed_mps = closing_speed(train, neighbour)
+            authority.is_settled &= neighbour.gap_m > 50.0 + 3 * PLAN_EVERY_S * max(speed_mps, 0.0)
             may_touch = speed_mps > 0 or not train.is_driven_by_computer or train.now.stop_m > train.front_m + 2
             if neighbour.gap_m < 3.0 + 1.5 * speed_mps and may_touch and not train.is_asleep:
                 train.is_close = neighbour.train.is_close = True

@@ -39,4 +39,4 @@ def work_horn(train: Train, journey: Journey, clock_s: float) -> None:
 
 
 def _sound(journey: Journey, blasts: tuple[int, ...], clock_s: float) -> None:
-    journey.progress.horn_s = [clock_s + after_s for after_s in blasts]
+    journey.progress.horn_s = [clock_s + 1 + after_s for after_s in blasts]

@@ -137,6 +137,11 @@ class Journey:
                 return number > progress.call or not self._is_about_to_leave(clock_s)
         return any(wait.signal_m == at_m for wait in self.stage.waits[progress.wait :])
 
+    def is_about_to_change(self, clock_s: float) -> bool:
+        """Its exit signal is due to clear just now, or it is time to leave."""
+        left_s = (self.progress.leave_at_s or math.inf) - clock_s
+        return left_s <= 0 or 0 <= SIGNAL_CLEARS_BEFORE_S - left_s < 1
+
     def _is_about_to_leave(self, clock_s: float) -> bool:
         return self.progress.leave_at_s is not None and clock_s >= self.progress.leave_at_s - SIGNAL_CLEARS_BEFORE_S
 
