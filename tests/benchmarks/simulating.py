@@ -34,5 +34,3 @@ def measure(table, content):
             )
             rate = best_rate(folder, activity, "--autopilot", "--duration", 600)
             table.time(f"One vehicle's tick, in a train of {count:,}", "ns", 1e9 / (rate * 50 * count))
-        activity = next(content.glob("ROUTES/Reda-Hel_ver1/ACTIVITIES/m61_SKM59750*.act"))
-        table.rate("SKM59750 on autopilot, with no AI trains", "s/s", best_rate(folder, activity, "--autopilot"))
