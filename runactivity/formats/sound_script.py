@@ -8,9 +8,11 @@ import numpy as np
 from pydantic import NonNegativeFloat
 
 from runactivity.formats.block_reader import read_block
+from runactivity.formats.outline import MAX_KEYS
 from runactivity.formats.declared import At, Block, Key, Keyword
 from runactivity.formats.parse import parse
 from runactivity.formats.problems import Problems, UnusableFile
+from runactivity.formats.tree import ROOT
 from runactivity.formats.units import LENGTH, SPEED
 from runactivity.formats.writer import Node, declared_node, write_text
 
@@ -80,7 +82,7 @@ class Conditions(Block):
     distance_m: Annotated[NonNegativeFloat, Key("Distance"), LENGTH] = 1000.0
 
 
-class Group(Block):
+class GroupHead(Block):
     level: Annotated[int, At(0)] = 0
     activation: Annotated[Conditions, Key("Activation")] = Conditions()
     deactivation: Annotated[Conditions, Key("Deactivation")] = Conditions()
@@ -88,20 +90,30 @@ class Group(Block):
     stereo: Annotated[bool, Key("Stereo")] = False
     ignores_position: Annotated[bool, Key("Ignore3D")] = False
     stream_count: Annotated[int, Key("Streams")] = MAX_STREAMS
+
+
+class Group(GroupHead):
     streams: Annotated[list[Stream], Key("Streams/Stream", counted=True)] = []
 
 
 def read_sound_script(path: Path, problems: Problems, detail: int = FULL_DETAIL) -> Group:
     """The one group that is used: the first that asks for no more than that detail."""
     tree = parse(path, problems)
-    groups = tree.children(tree.require("Tr_SMS", "a sound management file"), "ScalabiltyGroup")
-    for block in groups[tree.integers(groups) <= detail][:1].tolist():
-        triggers = np.concatenate([tree.descendants(block, name) for name in TRIGGERS])
-        if len(tree.descendants(block, "Stream")) > MAX_STREAMS or len(triggers) > MAX_TRIGGERS:
-            limits = f"{MAX_STREAMS} streams or {MAX_TRIGGERS} triggers"
-            raise UnusableFile(tree.where(block), f"the group has more than the limit of {limits}")
-        return read_block(Group, tree, [block])
-    return Group()
+    tree.require("Tr_SMS", "a sound management file")
+    groups = tree.descendants(ROOT, "ScalabiltyGroup")
+    suitable = np.flatnonzero(tree.integers(groups) <= detail)
+    if not len(suitable):
+        return Group()
+    # Real files have stray brackets, so a stream belongs to the group that it follows, whatever encloses it.
+    block, streams = int(groups[suitable[0]]), tree.descendants(ROOT, "Stream")
+    streams = streams[groups.searchsorted(streams) == suitable[0] + 1]
+    if len(streams) > MAX_STREAMS or (tree.blocks["end"][streams] - streams).sum() > MAX_KEYS:
+        raise UnusableFile(tree.where(block), f"the group has more than the limit of {MAX_STREAMS} streams or {MAX_KEYS:,} keys")
+    read = [read_block(Stream, tree, [stream]) for stream in streams.tolist()]
+    if sum(len(stream.triggers) for stream in read) > MAX_TRIGGERS:
+        raise UnusableFile(tree.where(block), f"the group has more than the limit of {MAX_TRIGGERS} triggers")
+    head = read_block(GroupHead, tree, [block])
+    return Group(**dict(head), streams=read[: max(head.stream_count, 0)])
 
 
 def write_sound_script(path: Path, group: Group) -> None:

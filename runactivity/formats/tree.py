@@ -93,16 +93,8 @@ class Tree:
         starts = self.values["start"][rows]
         return self._strings(starts, np.where(rows < 0, starts, self.values["stop"][rows]))
 
-    def words(self, block: int) -> list[str]:
-        """All of one block's own values, as written."""
-        _, end, row, value_end, _, _ = self.blocks[block].item()
-        rows: list[int] = []
-        if end > block + 1:
-            for _, _, first, after, _, _ in self.blocks[self.children(block)].tolist():
-                rows += range(row, first)
-                row = after
-        rows += range(row, value_end)
-        return [self._string(self.data[start:stop]) for _, start, stop in self.values[rows].tolist()]
+    def text_between(self, start: int, stop: int) -> str:
+        return self._string(self.data[start:stop])
 
     def labels(self, blocks: Ints) -> list[str]:
         """The label of each block that may have one; the name as written of any other."""

@@ -15,6 +15,7 @@ FOOT = 0.3048
 HORSEPOWER = 745.699872
 
 _NUMBER = re.compile(r"\s*([-+]?(?:\d[\d,]*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*([^#]*)")
+_PLAIN_NUMBER = re.compile(r"-?[0-9]{1,20}(\.[0-9]*)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 
@@ -29,6 +30,8 @@ class Quantity:
 
     def parse(self, word: str) -> tuple[float, str]:
         """The value in SI, and its suffix if that is unknown. Raises ValueError if it is no number."""
+        if _PLAIN_NUMBER.fullmatch(word):
+            return float(word) * self.bare, ""
         match = _NUMBER.match(word)
         if match is None or re.match(r"[.\d]", match[2]):
             raise ValueError(f"'{word}' is not {self.name}")

@@ -11,6 +11,7 @@ from pydantic import PositiveFloat
 from runactivity.formats import units
 from runactivity.formats.block_reader import read_file
 from runactivity.formats.declared import At, Block, Key
+from runactivity.formats.outline import Outline
 from runactivity.formats.parse import parse
 from runactivity.formats.problems import Problems, UnusableFile
 
@@ -183,4 +184,4 @@ def test_any_text_gives_a_well_formed_tree(tmp_path_factory, pieces):
     assert (blocks["end"] > np.arange(len(blocks))).all()
     assert blocks["end"].max() == len(blocks)
     assert blocks["value_end"].max() == len(tree.values)
-    assert sum(len(tree.words(block)) for block in range(len(blocks))) == len(tree.values)
+    assert sum(len(Outline(tree, [block]).words(block)) for block in range(len(blocks))) == len(tree.values)

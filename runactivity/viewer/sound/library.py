@@ -106,7 +106,7 @@ class Library:
     def _load(self, group: Group, script: Path, stereo: bool) -> list[LoadedStream]:
         return [
             LoadedStream(stream, [self._clips_of(trigger, script, stereo) for trigger in stream.triggers])
-            for stream in group.streams[: max(group.stream_count, 0)]
+            for stream in group.streams
         ]
 
     def _clips_of(self, trigger: Trigger, script: Path, stereo: bool) -> list[Clip]:

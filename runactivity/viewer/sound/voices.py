@@ -6,6 +6,7 @@ from runactivity.viewer.sound.engine import SoundEngine
 
 _SPARE_SHARE = 0.25  # Of the sources, for sounds that are dying away.
 _DYING_S = 0.3
+_FULL_VOLUME = 2.0  # Panning halves a sound in each ear.
 _CEILING = 0.98
 _RECOVERY_S = 1.5
 
@@ -36,8 +37,9 @@ class Voices:
 
     def make_room_for(self, peak: float, elapsed_s: float) -> None:
         """Turns everything down at once if the mix would clip, and up again slowly."""
-        self._headroom = min(self._headroom + elapsed_s / _RECOVERY_S, _CEILING / max(self.volume * peak, _CEILING))
-        if (volume := self.volume * self._headroom) != self._sent_volume:
+        wanted = self.volume * _FULL_VOLUME
+        self._headroom = min(self._headroom + elapsed_s / _RECOVERY_S, _CEILING / max(wanted * peak, _CEILING))
+        if (volume := wanted * self._headroom) != self._sent_volume:
             self._sent_volume = volume
             self.engine.set_volume(volume)
 

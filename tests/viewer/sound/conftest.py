@@ -15,7 +15,7 @@ def listen(tmp_path):
             (tmp_path / "SOUND/clear_ex.sms").write_text("Tr_SMS ( )")
         while ears:
             ears.pop().engine.close()
-        drive = Drive(tmp_path, vehicles, settings={"volume": 1.0} | (settings or {}), **options)
+        drive = Drive(tmp_path, vehicles, settings={"volume": 0.5} | (settings or {}), **options)
         ears.append(Ear(drive.simulator, sources))
         return drive, ears[-1]
 

@@ -146,6 +146,12 @@ def test_the_first_group_within_the_detail_setting_is_used(engine, detail, note)
     assert [heard for heard, _ in tune(ear.hear(0.2), NOTES)] == [note]
 
 
+def test_a_stray_bracket_loses_no_stream_but_those_beyond_the_count_are_dropped(engine):
+    _, ear = engine(group(drone("a") + " ) )", drone("b") + drone("c")))
+    heard = ear.hear(0.2)
+    assert [level_at(heard, note) > 0.1 for note in NOTES] == [True, True, False]
+
+
 def test_the_camera_chooses_the_inside_or_outside_file_and_a_loop_begun_unheard_is_there(engine):
     inside = "Activation ( CabCam ( ) ) Deactivation ( ExternalCam ( ) ) Ignore3D ( )"
     drive, ear = engine(group(drone("a"), keys=inside), group(on_horn(play("StartLoop", "b")), keys=OUTSIDE))

@@ -89,7 +89,7 @@ def test_another_train_is_heard_and_half_as_loud_from_the_cab(listen):
 
 
 def test_a_long_train_passing_at_full_power_with_every_noise_does_not_clip(listen):
-    drive, ear = listen(*["diesel"] * 3, *["hopper"] * 40, weather=True)
+    drive, ear = listen(*["diesel"] * 3, *["hopper"] * 40, weather=True, settings={"volume": 1.0})
     drive.set(reverser=1, throttle=1, horn=1, bell=1, sander=1).run(12).rolling_at(30)
     assert 0.3 < np.abs(ear.stand(2.5, 40).hear_both_ears(6)).max() < 1
 
