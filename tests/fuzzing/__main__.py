@@ -20,7 +20,7 @@ import atheris
 
 from runactivity import folders
 
-MEMORY_BYTES, HANG_S = 6 * 2**30, 20
+MEMORY_BYTES, HANG_S = 8 * 2**30, 20
 SHARE_OF_BLIND_CHANGES = 0.25
 
 
@@ -53,7 +53,8 @@ class Fuzzer:
         self._targets, self._folder, self._tries, self._found = targets, folder, Counter(), set()
 
     def try_one(self, data):
-        if time.process_time() > self._end_s:
+        used_bytes = 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        if time.process_time() > self._end_s or used_bytes > MEMORY_BYTES / 2:
             self._summarise()
             os._exit(bool(self._found))  # libFuzzer never returns.
         if data:

@@ -50,7 +50,7 @@ def seed_of(path):
 
 def damaged(data, random):
     is_binary = data.count(b"\0") > len(data) // 50
-    for _ in range(random.choice((1, 1, 2, 4))):
+    for _ in range(random.choice((1, 2, 4, 12))):
         data = (_damage_bytes if is_binary else _damage_text)(data, random)
     return data[: random.randrange(len(data) + 1)] if random.random() < 0.05 else data
 

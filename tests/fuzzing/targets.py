@@ -9,7 +9,12 @@ import numpy as np
 
 from runactivity.content.built_in import common_install, route_install, sound_install
 from runactivity.formats.cab_view import read_cab_view
-from runactivity.formats.container import PLAIN
+from runactivity.formats.coordinates import terrain_name, world_file_name
+from runactivity.formats.pools import read_pools
+from runactivity.formats.weather_programme import read_weather_programme
+from runactivity.fleet import market
+from runactivity.fleet.store import create_career, load_career
+from tests.fuzzing import seeds
 from runactivity.formats.environment import read_environment
 from runactivity.formats.plain_text import read_text
 from runactivity.formats.problems import Problems, UnusableFile
@@ -24,6 +29,7 @@ from tests.fuzzing.mutations import seed_of
 from tests.support.layouts import Move, Other, single_line, write_activity
 
 _TICKS = 150
+_MARKET = Path(market.__file__).with_name("ald_valley.toml")
 
 
 class Target:
@@ -61,7 +67,7 @@ class Targets:
         self._folder = folder
 
     def make(self, name):
-        method, *arguments = TARGETS[name]
+        method, *arguments = (TARGETS | DRAWN)[name]
         return method(self, *arguments)
 
     @cached_property
@@ -111,6 +117,35 @@ class Targets:
         timetable = self._smallest("**/*.timetable-or")
         return Target(self._smallest(pattern), lambda problems: run(problems, timetable=timetable))
 
+    def career(self):
+        create_career(file := self._folder / "career.json", market.read_market(_MARKET))
+        return Target(file, lambda _: load_career(file))
+
+    @cached_property
+    def _scenic(self):
+        """The small activity with shapes, cabs, terrain and an object of every kind."""
+        route, source = self._small.parents[1], next(route_install().glob("ROUTES/*"))
+        for name in ("SHAPES", "TEXTURES", "TERRTEX"):
+            shutil.copytree(source / name, route / name, copy_function=_link, dirs_exist_ok=True)
+        stock = common_install() / "TRAINS/TRAINSET/Highball", route.parents[1] / "TRAINS/TRAINSET/own"
+        shutil.copytree(*stock, copy_function=_link, dirs_exist_ok=True)
+        tile = single_line().railway.origin
+        (route / "TILES").mkdir()
+        for file in source.glob(f"TILES/{terrain_name(tile)}*"):
+            _link(file, route / "TILES" / file.name)
+        (route / "WORLD" / world_file_name(tile)).write_text(seeds.one_of_each_kind(sorted(source.glob("WORLD/*.w"))))
+        return self._small
+
+    def drawn(self, pattern, camera):
+        from tests.support.viewing import viewing
+
+        def draw(_):
+            request = RunRequest(self._scenic, headless=True, camera=camera)
+            with viewing(request, window_width=160, window_height=120, view_distance_m=1500) as photographer:
+                photographer.draw()
+
+        return Target(min(self._scenic.parents[3].glob(pattern)), draw)
+
     def saved(self, member):
         """The checksum is made good, as someone who edits a save would make it."""
         save, file = self._folder / f"{member}.save", self._folder / member
@@ -147,9 +182,6 @@ def _link(source, copy):
         Path(copy).symlink_to(source)
 
 
-_WORLD_SOUNDS = f"""{PLAIN.decode()}JINX0W0t______
-Tr_Worldsoundfile ( Soundsource ( Position ( 1 2 3 ) FileName ( a.sms ) ) include ( "..\\\\a.inc" )
-Soundregion ( SoundregionRoty ( 1.9 ) SoundregionTrackType ( 1 ) TrItemId ( 0 2 ) ) )"""
 _TABLES = "StabledTrains", "MovementOrders", "ConsistTemplates", "TrainTypes", "TimeTable"
 
 TARGETS = {
@@ -160,8 +192,12 @@ TARGETS = {
     "descriptor": (Targets.read, "*/*/SHAPES/*.sd", read_descriptor),
     "environment": (Targets.read, "*/*/ENVFILES/*.env", read_environment),
     "cab": (Targets.read, "**/CABVIEW/diesel.cvf", read_cab_view),
-    "world_sounds": (Targets.typed, "a.ws", _WORLD_SOUNDS, read_world_sounds),
-    "script": (Targets.scripted, "time_s,control,value\n0,reverser,1\n0.5,throttle,0.6\n1,train_brake,0.5\n"),
+    "world_sounds": (Targets.typed, "a.ws", seeds.WORLD_SOUNDS, read_world_sounds),
+    "pools": (Targets.typed, "a.pool-or", seeds.POOLS, read_pools),
+    "weather": (Targets.typed, "a.weather-or", seeds.WEATHER, read_weather_programme),
+    "market": (Targets.typed, "a.toml", _MARKET.read_text(), lambda file, _: market.read_market(file)),
+    "career": (Targets.career,),
+    "script": (Targets.scripted, seeds.SCRIPT),
     **{name: (Targets.driven, f"*/*/{name}") for name in ("tsection.dat", "sigcfg.dat", "sigscr.dat")},
     **{kind: (Targets.driven, f"**/*.{kind}") for kind in ("trk", "tdb", "pat", "act", "srv", "trf", "con", "wag")},
     **{kind: (Targets.driven, f"**/v{at}.eng") for at, kind in enumerate(("railcar", "steam", "electric", "diesel"))},
@@ -173,4 +209,13 @@ TARGETS = {
     "turntables": (Targets.on_the_built_in_route, "**/turntables.dat"),
     "timetable": (Targets.in_the_timetable, "**/*.timetable-or"),
     **{table: (Targets.in_the_timetable, f"**/{table}.csv") for table in _TABLES},
+}
+# Only by name: each try takes a second or two, and Panda3D keeps the memory of every viewer that a process makes.
+DRAWN = {
+    "drawn_cab": (Targets.drawn, "**/CABVIEW/railcar.cvf", "cab"),
+    "drawn_engine": (Targets.drawn, "**/v0.eng", "front"),
+    "drawn_vehicle": (Targets.drawn, "**/own/steam.s", "front"),
+    "drawn_world": (Targets.drawn, "**/w-006100+014900.w", "front"),
+    "drawn_terrain": (Targets.drawn, "**/TILES/*.t", "front"),
+    "drawn_sky": (Targets.drawn, "**/*.env", "front"),
 }

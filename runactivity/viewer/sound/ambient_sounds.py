@@ -95,7 +95,8 @@ class AmbientSounds:
 
 def _messages(last: Snapshot, now: Snapshot) -> list[int]:
     events = []
-    if last.leave_at_s is not None and last.clock_s < last.leave_at_s <= now.clock_s:
+    has_guard = not last.next_call or last.next_call.has_guard
+    if has_guard and last.leave_at_s is not None and last.clock_s < last.leave_at_s <= now.clock_s:
         events.append(LEAVE_TO_DEPART)
     if now.is_wrecked and not last.is_wrecked:
         events.append(DERAILED)
