@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from runactivity.formats.declared import At, Block, Declaration, Inline, Key, Keyword, declarations
 from runactivity.formats.outline import ByName, Outline
 from runactivity.formats.parse import parse
-from runactivity.formats.problems import Problems, UnusableFile
+from runactivity.formats.problems import Problems
 from runactivity.formats.tokens import name_code
 from runactivity.formats.tree import Tree
 

@@ -50,4 +50,6 @@ class Outline:
         return self.tree.text_between(*self._rows[block - self._first][4:])
 
     def where(self, block: int) -> Where:
-        return Where(self.tree.file, self._lines[block - self._first]) if self._lines and block else self.tree.where(block)
+        return (
+            Where(self.tree.file, self._lines[block - self._first]) if self._lines and block else self.tree.where(block)
+        )

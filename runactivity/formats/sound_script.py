@@ -8,8 +8,8 @@ import numpy as np
 from pydantic import NonNegativeFloat
 
 from runactivity.formats.block_reader import read_block
-from runactivity.formats.outline import MAX_KEYS
 from runactivity.formats.declared import At, Block, Key, Keyword
+from runactivity.formats.outline import MAX_KEYS
 from runactivity.formats.parse import parse
 from runactivity.formats.problems import Problems, UnusableFile
 from runactivity.formats.tree import ROOT
@@ -108,7 +108,9 @@ def read_sound_script(path: Path, problems: Problems, detail: int = FULL_DETAIL)
     block, streams = int(groups[suitable[0]]), tree.descendants(ROOT, "Stream")
     streams = streams[groups.searchsorted(streams) == suitable[0] + 1]
     if len(streams) > MAX_STREAMS or (tree.blocks["end"][streams] - streams).sum() > MAX_KEYS:
-        raise UnusableFile(tree.where(block), f"the group has more than the limit of {MAX_STREAMS} streams or {MAX_KEYS:,} keys")
+        raise UnusableFile(
+            tree.where(block), f"the group has more than the limit of {MAX_STREAMS} streams or {MAX_KEYS:,} keys"
+        )
     read = [read_block(Stream, tree, [stream]) for stream in streams.tolist()]
     if sum(len(stream.triggers) for stream in read) > MAX_TRIGGERS:
         raise UnusableFile(tree.where(block), f"the group has more than the limit of {MAX_TRIGGERS} triggers")

@@ -8,23 +8,23 @@ from pathlib import Path
 import numpy as np
 
 from runactivity.content.built_in import common_install, route_install, sound_install
-from runactivity.formats.cab_view import read_cab_view
-from runactivity.formats.coordinates import terrain_name, world_file_name
-from runactivity.formats.pools import read_pools
-from runactivity.formats.weather_programme import read_weather_programme
 from runactivity.fleet import market
 from runactivity.fleet.store import create_career, load_career
-from tests.fuzzing import seeds
+from runactivity.formats.cab_view import read_cab_view
+from runactivity.formats.coordinates import terrain_name, world_file_name
 from runactivity.formats.environment import read_environment
 from runactivity.formats.plain_text import read_text
+from runactivity.formats.pools import read_pools
 from runactivity.formats.problems import Problems, UnusableFile
 from runactivity.formats.shape import read_descriptor
+from runactivity.formats.weather_programme import read_weather_programme
 from runactivity.formats.world_sounds import read_world_sounds
 from runactivity.loading import load_session
 from runactivity.reports.inspection import inspect
 from runactivity.request import RunRequest
 from runactivity.saving.archive import HEADER, open_archive, write_archive
 from runactivity.settings.model import Settings
+from tests.fuzzing import seeds
 from tests.fuzzing.mutations import seed_of
 from tests.support.layouts import Move, Other, single_line, write_activity
 
