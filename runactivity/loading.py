@@ -32,7 +32,7 @@ def load_session(
     origin = saved.origin if saved else _with_ticket(Origin.of(request, settings), request, problems)
     scenario = origin.scenario(problems)
     tell("Reading the track", 0.25)
-    simulator = Simulator(scenario, origin.settings_over(settings), problems)
+    simulator = Simulator(scenario, origin.settings_over(settings), problems, saved.signal_objects if saved else None)
     tell("Placing the trains", 0.45)
 
     def show_traffic(share: float) -> None:
@@ -65,7 +65,6 @@ def _with_ticket(origin: Origin, request: RunRequest, problems: Problems) -> Ori
         return origin
     from runactivity.fleet.runs import open_ticket
 
-    job = Path(origin.files.get("activity") or origin.files["timetable"])
-    installs = RouteFolder.holding(job, map(Path, origin.installs)).installs
+    installs = RouteFolder.holding(origin.source, map(Path, origin.installs)).installs
     ticket = open_ticket(request.career, request.company, request.fleet_train, installs, problems)
     return replace(origin, files=origin.files | {"consist": ticket.consist}, ticket=ticket.model_dump())

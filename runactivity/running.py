@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from runactivity.clock import PROCESS_START_S
+from runactivity.content.cache_limit import trim_cache_daily
 from runactivity.failures import is_expected
 from runactivity.formats.problems import Problems
 from runactivity.reports.progress_bar import progress_bar
@@ -42,7 +43,9 @@ class Run:
                 return 0
             from runactivity.ending import end_run
 
-            return end_run(self._session, request, self._timing, self._scenery)
+            status = end_run(self._session, request, self._timing, self._scenery)
+        trim_cache_daily()
+        return status
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:

@@ -48,4 +48,5 @@ def numbered(*chains: Sequence[Event]) -> list[Event]:
 def _event(category: str, **fields: Any) -> Event:
     if category != "Action":
         fields["action"] = ActionType(keyword=f"eventtype{category.lower()}")
-    return Event(category=f"eventcategory{category.lower()}", **{"level": 1} | fields)
+    fields.setdefault("level", 1)
+    return Event(category=f"eventcategory{category.lower()}", **fields)

@@ -13,16 +13,25 @@ from runactivity.formats.track_items import TrackItems
 from runactivity.formats.world import read_world
 
 
+@dataclass(frozen=True)
+class SignalObjects:
+    """What comes from the world files. A save carries it, since those may change."""
+
+    masts: list[Mast] = field(default_factory=list)
+    crossings: list[LevelCrossing] = field(default_factory=list)
+
+
 @dataclass
 class SignalFiles:
     config: SignalConfig = field(default_factory=SignalConfig)
     is_for_open_rails: bool = False
     scripts: dict[str, Script] = field(default_factory=dict)
-    masts: list[Mast] = field(default_factory=list)
-    crossings: list[LevelCrossing] = field(default_factory=list)
+    objects: SignalObjects = field(default_factory=SignalObjects)
 
 
-def load_signal_files(route: RouteFolder, items: TrackItems, problems: Problems) -> SignalFiles:
+def load_signal_files(
+    route: RouteFolder, items: TrackItems, problems: Problems, known: SignalObjects | None = None
+) -> SignalFiles:
     files = SignalFiles()
     if path := route.find(OVERRIDES, "sigcfg.dat") or route.find("sigcfg.dat"):
         try:
@@ -33,14 +42,22 @@ def load_signal_files(route: RouteFolder, items: TrackItems, problems: Problems)
     for program in files_in(locate(route.folder, "Script/Signal"), ".cs"):
         instead = "its script from sigcfg.dat" if program.stem.upper() in files.scripts else "plain block working"
         problems.warn(program, f"C# scripts are never run; signals of type {program.stem} use {instead}")
-    for world_path in files_in(locate(route.folder, "WORLD"), ".w") if items.signal_heads or items.crossings else ():
+    if items.signal_heads or items.crossings:
+        files.objects = known or _signal_objects(route, problems)
+    return files
+
+
+def _signal_objects(route: RouteFolder, problems: Problems) -> SignalObjects:
+    masts: list[Mast] = []
+    crossings: list[LevelCrossing] = []
+    for world_path in files_in(locate(route.folder, "WORLD"), ".w"):
         try:
             world = read_world(world_path, problems)
-            files.masts += masts_of(world) if len(world.of_kind("Signal")) else []
-            files.crossings += crossings_of(world) if len(world.of_kind("LevelCr")) else []
+            masts += masts_of(world) if len(world.of_kind("Signal")) else []
+            crossings += crossings_of(world) if len(world.of_kind("LevelCr")) else []
         except UnusableFile as error:
             problems.add(error.problem)
-    return files
+    return SignalObjects(masts, crossings)
 
 
 def _scripts(config: SignalConfig, folders: list[Path], problems: Problems) -> dict[str, Script]:

@@ -1,13 +1,13 @@
 """Kernels check no bounds, so a state that comes from a file is checked before one sees it."""
 
-from collections.abc import Iterator
-from dataclasses import fields, is_dataclass
+import math
 from typing import Any
 
 import numpy as np
 
 from runactivity.jit import Records
-from runactivity.simulator.physics.records import BODY, ENGINE, LIMIT, RULES, TRAIN
+from runactivity.simulator.commands import Command
+from runactivity.simulator.physics.records import BODY, CONTROL_NAMES, ENGINE, LIMIT, RULES, TRAIN
 from runactivity.simulator.simulator import Simulator, State
 from runactivity.simulator.train import Train
 
@@ -18,20 +18,24 @@ def require(condition: object) -> None:
 
 
 def check_state(state: State, simulator: Simulator) -> None:
-    require(state.recording.tick >= 0 and np.isfinite(state.recording.start_s))
-    for train in _trains_in(state):
+    graph, signalling, traffic = simulator.railway.graph, state.signalling, state.traffic
+    require(type(state.recording.tick) is int and state.recording.tick >= 0 and abs(state.recording.start_s) < 1e9)
+    require(signalling.switches.dtype == np.int64 and signalling.switches.shape == graph.default_switches.shape)
+    require(np.isin(signalling.switches, (0, 1)).all())
+    require(len(signalling.aspects) == len(signalling.draw_states) == len(graph.database.items.node))
+    require(all(0 <= due.working < len(simulator.scenario.traffic) for due in traffic.queue))
+    check_commands(state.commands)
+    for number, train in traffic.trains.items():
+        require(train.id == number and train.held.keys() <= set(CONTROL_NAMES))
         _check_train(train)
 
 
-def _trains_in(value: Any) -> Iterator[Train]:
-    if isinstance(value, Train):
-        yield value
-    elif isinstance(value, list | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _trains_in(item)
-    elif is_dataclass(value):
-        for field in fields(value):
-            yield from _trains_in(getattr(value, field.name))
+def check_commands(commands: list[tuple[int, Command]]) -> None:
+    """In order of their ticks, and for controls that there are."""
+    ticks = [tick for tick, _ in commands]
+    require(ticks == sorted(ticks) and all(type(tick) is int for tick in ticks))
+    require({getattr(command, "control", "horn") for _, command in commands} <= set(CONTROL_NAMES))
+    require(all(math.isfinite(getattr(command, "value", 0)) for _, command in commands))
 
 
 def _check_train(train: Train) -> None:

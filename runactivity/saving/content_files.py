@@ -14,7 +14,7 @@ from runactivity.folders import cache_folder, write_atomically
 
 BUILT_IN = "built-in/"
 _INSTALLS = {"common": common_install, "route": route_install}
-_OPERATING = (".trk", ".tdb", ".dat", ".act", ".srv", ".trf", ".pat", ".con", ".csv", ".stations", "-or")
+_OPERATING = (".trk", ".tdb", ".dat", ".act", ".srv", ".trf", ".pat", ".con", ".csv", ".stations", "-or", "_or")
 _SCENERY = ("world", "tiles", "lo_tiles", "terrtex", "textures", "shapes", "envfiles", "sound", "trainset")
 
 

@@ -51,6 +51,10 @@ class Origin:
             settings.model_dump(mode="json", include=_RULES),
         )
 
+    @property
+    def source(self) -> Path:
+        return Path(self.files.get("activity") or self.files.get("timetable") or self.files["path"])
+
     def is_whole(self) -> bool:
         """Raises a ValueError if a rule or the date is not one."""
         self.settings_over(Settings())

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from functools import cache
+from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
@@ -43,6 +44,8 @@ class Rebuilder:
         if hasattr(kind, "__dataclass_fields__"):
             hints = _hints(kind)
             return built(kind, {name: self.rebuild(hints[name], part) for name, part in data.items() if name in hints})
+        if kind is Path:
+            return Path(data)
         if issubclass(kind, Enum):
             return kind[data]
         if not isinstance(data, list) or kind in _ACCEPTED:

@@ -11,9 +11,10 @@ from typing import Any
 
 import numpy as np
 
+from runactivity.content.signalling import SignalObjects
 from runactivity.reports.journal import Journal, Sheet
 from runactivity.saving.archive import THUMBNAIL, SaveHeader, damaged, open_archive, write_archive
-from runactivity.saving.checks import require
+from runactivity.saving.checks import check_commands, require
 from runactivity.saving.content_files import BUILT_IN, ContentFinder, carried, name_of, operating_files
 from runactivity.saving.origin import Origin
 from runactivity.saving.rebuilding import MISSHAPEN, Rebuilder
@@ -33,6 +34,7 @@ class _Run:
     origin: Origin
     script: TimedCommands = field(default_factory=list)
     trains: dict[tuple[int, str, str], int] = field(default_factory=dict)
+    signal_objects: SignalObjects | None = None
 
 
 @dataclass(frozen=True)
@@ -46,8 +48,9 @@ class Moment:
     thumbnail: bytes | None = None
 
     def write(self, path: Path, simulator: Simulator) -> None:
-        state, vehicle_files = flat_state(self.state, simulator.railway.graph)
-        run = _Run(self.origin.renamed(lambda name: name_of(Path(name))), self.script, self.journal.trains)
+        state, vehicle_files = flat_state(self.state, simulator)
+        origin = self.origin.renamed(lambda name: name_of(Path(name)))
+        run = _Run(origin, self.script, self.journal.trains, simulator.railway.signals.files.objects)
         members = {RUN: _json(Flattener(lambda *_: None).flatten(run)), STATE: _json(state)}
         for name in _SHEETS:
             sheet: Sheet = getattr(self.journal, name)
@@ -88,6 +91,8 @@ class SavedRun:
             self._run: _Run = Rebuilder({}).rebuild(_Run, json.loads(archive.member(RUN)))
             self._state = json.loads(archive.member(STATE))
             self.origin, self.script = self._run.origin.renamed(self._finder.find), self._run.script
+            self.signal_objects = self._run.signal_objects
+            check_commands(self.script)
             require(self.origin.is_whole())
             self.tick = round(self.header.elapsed_s * TICKS_PER_S)
 
@@ -100,11 +105,13 @@ class SavedRun:
 
     def restore(self, simulator: Simulator) -> None:
         with self.reading():
-            simulator.restore(rebuilt_state(self._state, simulator, self._finder))
+            simulator.restore(rebuilt_state(self._state, simulator, self._finder, self.origin.source))
 
     def commands(self) -> TimedCommands:
         with self.reading():
-            return list(Rebuilder({}).rebuild(TimedCommands, self._state["state"]["commands"]))
+            commands: TimedCommands = Rebuilder({}).rebuild(TimedCommands, self._state["state"]["commands"])
+            check_commands(commands)
+        return commands
 
     def journal(self) -> Journal:
         journal = Journal(trains=self._run.trains)

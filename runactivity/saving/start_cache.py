@@ -31,7 +31,7 @@ def start(simulator: Simulator, origin: Origin, run_forward: Callable[[], None])
     with suppress(OSError, zlib.error, UnusableFile, *MISSHAPEN):  # A damaged entry is made again.
         entry = json.loads(zlib.decompress(path.read_bytes()))
         if entry["made_from"] == _made_from(simulator, origin, map(Path, entry["vehicle_files"])):
-            simulator.restore(rebuilt_state(entry["state"], simulator, ContentFinder({})))
+            simulator.restore(rebuilt_state(entry["state"], simulator, ContentFinder({}), origin.source))
             for problem in entry["problems"]:
                 simulator.problems.add(Problem(*problem))
             return
@@ -43,7 +43,7 @@ def start(simulator: Simulator, origin: Origin, run_forward: Callable[[], None])
 
 
 def _keep(path: Path, simulator: Simulator, origin: Origin, problems: list[Problem]) -> None:
-    state, vehicle_files = flat_state(simulator.state, simulator.railway.graph)
+    state, vehicle_files = flat_state(simulator.state, simulator)
     entry = {
         "made_from": _made_from(simulator, origin, vehicle_files),
         "vehicle_files": list(map(str, vehicle_files)),

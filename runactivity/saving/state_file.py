@@ -1,6 +1,5 @@
 """The simulator's state as named fields, and back again on a railway that it must fit."""
 
-import hashlib
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ from runactivity.content.rolling_stock import Vehicle, VehicleType
 from runactivity.formats.problems import UnusableFile
 from runactivity.saving.checks import check_state, require
 from runactivity.saving.content_files import ContentFinder, name_of
+from runactivity.saving.fit import changed, check_fit, fit_of
 from runactivity.saving.rebuilding import Rebuilder
 from runactivity.simulator.physics.train_spec import TrainSpec, train_spec
 from runactivity.simulator.simulator import Simulator, State
@@ -22,7 +22,7 @@ _LISTS = {VehicleType: "vehicle_types", TrainSpec: "specs", Way: "ways"}
 SAME_LENGTH_M = 0.05
 
 
-def flat_state(state: State, graph: TrackGraph) -> tuple[Json, list[Path]]:
+def flat_state(state: State, simulator: Simulator) -> tuple[Json, list[Path]]:
     """Returns the vehicles' files too."""
     lists: dict[str, list[Json]] = {name: [] for name in _LISTS.values()}
     files = []
@@ -34,17 +34,13 @@ def flat_state(state: State, graph: TrackGraph) -> tuple[Json, list[Path]]:
         lists[_LISTS[type(shared)]].append(flat)
         return len(lists[_LISTS[type(shared)]]) - 1
 
-    return {"track": _track_digests(graph), "state": Flattener(listed).flatten(state), **lists}, files
+    return {"fit": fit_of(simulator), "state": Flattener(listed).flatten(state), **lists}, files
 
 
-def rebuilt_state(flat: Json, simulator: Simulator, finder: ContentFinder) -> State:
-    railway, route = simulator.railway, simulator.scenario.route
-    digests = _track_digests(railway.graph)
-    if flat["track"]["layout"] != digests["layout"]:
-        raise _changed(railway.graph.database.file, "the track")
-    if flat["track"]["lengths"] != digests["lengths"]:
-        sections = route.global_tsection() or route.find("tsection.dat")
-        raise _changed(sections or railway.graph.database.file, "the length of the track")
+def rebuilt_state(flat: Json, simulator: Simulator, finder: ContentFinder, source: Path) -> State:
+    """`source` is the activity, timetable or path that the run began with."""
+    railway = simulator.railway
+    check_fit(flat["fit"], simulator, source)
     shared: dict[type, list[Any]] = {
         VehicleType: [_vehicle_type(stored, simulator, finder) for stored in flat["vehicle_types"]],
         Way: [_way(stored, railway.graph) for stored in flat["ways"]],
@@ -59,22 +55,6 @@ def rebuilt_state(flat: Json, simulator: Simulator, finder: ContentFinder) -> St
     return state
 
 
-def _changed(path: Path, what: str) -> UnusableFile:
-    return UnusableFile(path, f"{what} has changed since the save was made, so the save no longer fits")
-
-
-def _track_digests(graph: TrackGraph) -> Json:
-    def digest(*arrays: Any) -> str:
-        return hashlib.sha256(b"".join(np.asarray(array, "<i8").tobytes() for array in arrays)).hexdigest()[:16]
-
-    database = graph.database
-    heads = [(head.item, head.forward) for head in database.items.signal_heads]
-    return {
-        "layout": digest(database.nodes["pin_node"], database.sections["id"], heads),
-        "lengths": digest(np.floor(np.array(graph.length_m) * 10 + 0.123)),  # The offset avoids round lengths.
-    }
-
-
 def _vehicle_type(stored: Json, simulator: Simulator, finder: ContentFinder) -> VehicleType:
     path = finder.find(stored["file"])
     if not path.is_file():
@@ -82,7 +62,7 @@ def _vehicle_type(stored: Json, simulator: Simulator, finder: ContentFinder) -> 
     kind = simulator.railway.stock.type_at(path)
     same_length = abs(kind.file.wagon.size_m[2] - stored["length_m"]) < SAME_LENGTH_M
     if not same_length or (kind.file.engine is not None) != stored["is_engine"]:
-        raise _changed(path, "this vehicle")
+        raise changed(path, "this vehicle")
     return kind
 
 

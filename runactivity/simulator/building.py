@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from runactivity.content.installs import RouteFolder
 from runactivity.content.rolling_stock import RollingStock
-from runactivity.content.signalling import load_signal_files
+from runactivity.content.signalling import SignalObjects, load_signal_files
 from runactivity.content.textures import Weather
 from runactivity.formats.activity import RestrictedZone
 from runactivity.formats.problems import Problems
@@ -27,13 +27,14 @@ def build_railway(
     settings: Settings | None = None,
     weather: Weather = Weather.CLEAR,
     zones: Sequence[RestrictedZone] = (),
+    known: SignalObjects | None = None,
 ) -> Railway:
-    files, electrified = load_signal_files(route, graph.database.items, problems), bool(route_file.electrified)
+    files, electrified = load_signal_files(route, graph.database.items, problems, known), bool(route_file.electrified)
     signals = Signals(graph, files, problems)
     restrictions = find_restrictions(graph, zones, route_file.restricted_speed_mps, problems)
     return Railway(
         graph,
-        Lineside(graph, problems, files.crossings, restrictions),
+        Lineside(graph, problems, files.objects.crossings, restrictions),
         signals,
         Sections(graph, signals),
         RollingStock(route.installs, electrified, problems),

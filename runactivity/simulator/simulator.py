@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from runactivity.content.route_data import load_catalogue, load_track
 from runactivity.content.scenario import Scenario
+from runactivity.content.signalling import SignalObjects
 from runactivity.formats.problems import Problems
 from runactivity.formats.route import read_route
 from runactivity.settings.model import Settings
@@ -50,14 +51,23 @@ REPEAT_AFTER_TICKS = 12
 
 
 class Simulator:
-    def __init__(self, scenario: Scenario, settings: Settings, problems: Problems) -> None:
+    def __init__(
+        self, scenario: Scenario, settings: Settings, problems: Problems, known: SignalObjects | None = None
+    ) -> None:
         self.scenario, self.settings, self.problems = scenario, settings, problems
         self.route_file = read_route(scenario.route.route_file(), problems)
         database = load_track(scenario.route, self.route_file, problems)
         self.catalogue = load_catalogue(scenario.route, problems)
         graph = TrackGraph(database, self.catalogue, problems)
         self.railway = build_railway(
-            scenario.route, self.route_file, graph, problems, settings, scenario.weather, scenario.restricted_zones
+            scenario.route,
+            self.route_file,
+            graph,
+            problems,
+            settings,
+            scenario.weather,
+            scenario.restricted_zones,
+            known,
         )
         self._plot = Plot.of(scenario, self.railway, settings)
         self.day: Day | None = None

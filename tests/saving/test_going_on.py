@@ -1,12 +1,14 @@
 """A run that is saved and resumed, replayed or rewound is the same run."""
 
 from dataclasses import replace
+from datetime import date
 
 import pytest
 
 from runactivity.content.built_in import first_activity, route_install
 from runactivity.saving.archive import list_saves, open_archive
 from runactivity.simulator.commands import PushLever, SetControl
+from runactivity.simulator.state_tree import copy_tree, hash_tree
 from tests.support.commands import report_of
 from tests.support.layouts import plain_line, write_activity
 from tests.support.sessions import rewrite, run, saved, session_of
@@ -43,6 +45,15 @@ def test_every_built_in_activity_resumes_and_replays_exactly(tmp_path):
         assert hashes == {state_hash(session_of(None, 600, replay=save, duration_s=600))}, activity.name
 
 
+def test_a_timetable_keeps_its_date_and_resumes_exactly(tmp_path):
+    timetable = next(route_install().glob("ROUTES/*/ACTIVITIES/OpenRails/*.timetable-or"))
+    whole = session_of(None, 6.2 * 3600, timetable=timetable, day=date(2027, 4, 5))
+    resumed = session_of(None, 900, resume=saved(whole, tmp_path / "s.save"))
+    assert resumed.simulator.scenario.day_plan.day == date(2027, 4, 5)
+    assert any(train.now.speed_mps for train in resumed.simulator.state.traffic.trains.values())
+    assert state_hash(resumed) == state_hash(run(whole, 900))
+
+
 def test_a_drawn_run_is_the_headless_run_with_one_thread_or_three(tmp_path):
     common = "--autopilot", "--duration", 2, "--size", "160x120", "--set", "view_distance_m=300"
     modes = (
@@ -51,6 +62,13 @@ def test_a_drawn_run_is_the_headless_run_with_one_thread_or_three(tmp_path):
         ("--offscreen", "--set", "updater_thread=off"),
     )
     assert len({report_of(tmp_path, *common, *mode)["state_hash"] for mode in modes}) == 1
+
+
+def test_a_copy_of_the_state_shares_nothing_that_changes():
+    simulator = session_of(next(route_install().glob("ROUTES/*/ACTIVITIES/2 *.act")), autopilot=True).simulator
+    before = hash_tree(copy := copy_tree(simulator.state))
+    simulator.advance(600 * 50)
+    assert hash_tree(copy) == before
 
 
 def test_a_script_goes_on_after_a_resume_and_the_saves_rules_come_with_it(line, tmp_path):

@@ -21,7 +21,7 @@ from runactivity.running import Run
 from runactivity.saving.archive import FORMAT_VERSION, list_saves, open_archive, write_archive
 from runactivity.simulator.simulator import Simulator
 from tests.support.commands import assert_refused, highball
-from tests.support.layouts import plain_line, write_activity
+from tests.support.layouts import plain_line, signalled_line, write_activity
 from tests.support.sessions import rewrite, run, saved, session_of
 
 WAGON = "Wagon ( w Type ( Freight ) Size ( 3 3 {} ) Mass ( 20t ) )"
@@ -122,6 +122,16 @@ def test_changed_track_or_trains_are_named_but_changed_scenery_is_no_reason_to_r
         session_of(resume=save)
     write_activity(tmp_path / "install", plain_line(9000))
     with pytest.raises(UnusableFile, match=r"Test\.tdb: the track has changed"):
+        session_of(resume=save)
+
+
+def test_signals_keep_their_masts_when_the_world_files_are_gone(tmp_path):
+    activity = write_activity(tmp_path / "install", signalled_line([2500, 4000]))
+    save = saved(session_of(activity), tmp_path / "s.save")
+    shutil.rmtree(activity.parent.parent / "WORLD")
+    assert len(session_of(resume=save).simulator.railway.signals.files.objects.masts) == 2
+    (activity.parent.parent / "sigcfg.dat").write_text("SignalTypes ( 0 )")
+    with pytest.raises(UnusableFile, match=r"sigcfg\.dat: the signalling has changed"):
         session_of(resume=save)
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from runactivity.content.scenario import Scenario
@@ -154,10 +154,17 @@ class Director:
         return None
 
     def _restart(self, restart: Restart) -> None:
-        train = self._train_of(restart.train)
-        journey = train.journey if train else None
-        if journey and journey.next_wait and journey.next_wait.value == restart.waiting_point:
-            journey.progress.wait_until_s = self._recording.clock_s + restart.delay_s
+        """A train that has yet to reach that waiting point will wait there only for the delay."""
+        if not (train := self._train_of(restart.train)) or not (journey := train.journey):
+            return
+        progress, stages, waits = journey.progress, list(journey.course.stages), list(journey.stage.waits)
+        at = next((at for at in range(progress.wait, len(waits)) if waits[at].value == restart.waiting_point), None)
+        if at == progress.wait and progress.wait_until_s is not None:
+            progress.wait_until_s = self._recording.clock_s + restart.delay_s
+        elif at is not None:
+            waits[at] = replace(waits[at], value=restart.delay_s)
+            stages[progress.stage] = replace(journey.stage, waits=waits)
+            journey.course = replace(journey.course, stages=stages)
 
     def _judge(self, player: Train) -> None:
         """An activity with a success event ends only by its events."""

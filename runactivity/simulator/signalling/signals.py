@@ -88,7 +88,7 @@ class Signal:
 
 class Signals:
     def __init__(self, graph: TrackGraph, files: SignalFiles, problems: Problems) -> None:
-        self._graph, self._files, self.problems = graph, files, problems
+        self._graph, self.files, self.problems = graph, files, problems
         self.config = config = files.config
         self.functions = list(dict.fromkeys([*FUNCTIONS, *(named.name.upper() for named in config.functions)]))
         self.subtypes = [named.name.upper() for named in config.subtypes]
@@ -116,16 +116,16 @@ class Signals:
         return HeadType(
             self.functions.index(function) if function in self.functions else INFO,
             meanings,
-            self._files.scripts.get((kind.script or kind.name).upper()),
+            self.files.scripts.get((kind.script or kind.name).upper()),
             self.subtypes.index(subtype) if subtype in self.subtypes else -1,
             kind.clear_ahead[0].count if kind.clear_ahead else None,
-            self._files.is_for_open_rails or len(kind.clear_ahead) > 1,
+            self.files.is_for_open_rails or len(kind.clear_ahead) > 1,
             (round(control.distance_m), round(control.speed_mps)) if control else (-1, -1),
         )
 
     def _masts_by_item(self) -> dict[int, Mast]:
         known, masts = {head.item for head in self._graph.database.items.signal_heads}, dict[int, Mast]()
-        for mast in self._files.masts:
+        for mast in self.files.objects.masts:
             if strangers := mast.heads.keys() - known:
                 message = f"track item {min(strangers)} is not a signal in the .tdb; ignoring this mast"
                 self.problems.warn(mast.where, message)

@@ -197,3 +197,15 @@ def test_an_event_that_can_never_fire_is_a_located_problem(tmp_path):
     events = [lost, action("PickUpPassengers"), action("PickUpWagons"), lever("flaps", 1), after(1, raises=ids(77))]
     drive = Drive(tmp_path, layout=layout, events=events).run(5)
     assert [bool(problem.line) for problem in drive.problems if problem.file.endswith(".act")] == [True] * 5
+
+
+@pytest.mark.parametrize("name", ["903 Roztocze", "varsovia.WTHLINK.CHAOTIC"])
+def test_roztoczes_activities_fire_their_events_and_end_as_their_files_say(content, name):
+    session = session_of(content / f"ROUTES/Roztocze/ACTIVITIES/{name}.act", 5 * 3600, autopilot=True)
+    simulator = session.simulator
+    fired = [simulator.scenario.events[row] for row in simulator.state.activity.fired]
+    assert fired[-1].succeeds
+    assert session.debrief().outcome == "completed"
+    timed = [event for event in simulator.scenario.events if event.kind == "time" and event.time_s < session.tick / 50]
+    assert all(event in fired for event in timed)
+    assert len(simulator.snapshot().activity.sounds) == sum(bool(event.sound) for event in timed)
