@@ -15,7 +15,7 @@ from runactivity.formats.terrain import read_terrain
 from runactivity.jit import Floats
 from runactivity.viewer.passes import Passes
 from runactivity.viewer.scenery.library import Library
-from runactivity.viewer.scenery.terrain import add_mountains
+from runactivity.viewer.scenery.terrain import add_distant_terrain
 from runactivity.viewer.texture_pages import Lease
 
 REACH_M = 40_000.0
@@ -58,7 +58,9 @@ class Mountains:
             heights_m = joined_heights(own.heights_m, *(other.heights_m if other else None for other in neighbours))
             node = root.attach_new_node("middle")
             node.set_pos(*(np.array([1, 0, 1]) * (span - 1) * TILE_M / 2))
-            add_mountains(node, GroundTile(own, heights_m), span * TILE_M, library.terrain_textures, lease, passes)
+            add_distant_terrain(
+                node, GroundTile(own, heights_m), library.terrain_textures, lease, passes, span * TILE_M
+            )
         return root
 
     def _covering(self, tile: Tile) -> Range | None:

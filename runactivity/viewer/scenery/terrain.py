@@ -20,47 +20,48 @@ from runactivity.viewer.shape_surfaces import TextureFinder
 from runactivity.viewer.surfaces import Lighting, Opacity, Surface, surface
 from runactivity.viewer.texture_pages import Layer, Lease
 
-NEAR_TOLERANCES_M, DISTANT_TOLERANCE_M, MOUNTAIN_TOLERANCE_M = (0.03, 0.3), 1.0, 9.0
-FINE_WITHIN_M = 150.0  # Of a chunk's corner.
+FINE_TOLERANCE_M, COARSE_TOLERANCE_M, DISTANT_TOLERANCE_M, MOUNTAIN_TOLERANCE_M = 0.03, 0.3, 1.0, 9.0
+FINE_WITHIN_M = 200.0  # Of a chunk's corner.
 WATER_REPEATS = 4
 _PLAIN_WATER = (0.12, 0.24, 0.3)
 
 
-def add_terrain(
-    root: Any, ground: GroundTile, near: bool, textures: TextureFinder, lease: Lease, passes: Passes
-) -> None:
-    """Near terrain is cut into chunks, each with two levels of detail. Distant terrain is one piece."""
+def add_terrain(root: Any, ground: GroundTile, textures: TextureFinder, lease: Lease, passes: Passes) -> None:
+    """It is cut into chunks, each with two levels of detail."""
     terrain, coarseness = ground.terrain, passes.quality.terrain_error
     side, chunk_m = len(terrain.patches), 2 * passes.quality.chunk_m
-    chunk_side = max(round(side * chunk_m / TILE_M), 1) if near else side
-    mesher = TerrainMesher(ground, len(terrain.heights_m) // side * chunk_side if near else None)
+    chunk_side = max(round(side * chunk_m / TILE_M), 1)
+    chunk_cells = len(terrain.heights_m) // side * chunk_side
+    mesher, fine_m = TerrainMesher(ground, chunk_cells), 0.71 * chunk_m + FINE_WITHIN_M
     for (row, column, page, micro, repeats), patches in _groups(terrain, chunk_side, textures, lease).items():
-        chunk = root.attach_new_node("terrain")
-        if not near:
-            passes.dress(
-                _attach(chunk, _mesh(mesher, patches, DISTANT_TOLERANCE_M * coarseness, page)), Pass.FAR_TERRAIN
-            )
-            continue
-        chunk.set_shader_inputs(microtextures=micro.page, micro=(micro.index, repeats))
         east_m, south_m = (np.array([column, row]) + 0.5) * chunk_side / side * TILE_M - TILE_M / 2
-        middle = tuple((np.array([row, column]) * 2 + 1) * len(terrain.heights_m) * chunk_side // side // 2)
-        centre, fine_m = np.array([east_m, ground.heights_m[middle], -south_m]), 0.71 * chunk_m + FINE_WITHIN_M
+        centre = np.array(
+            [
+                east_m,
+                ground.heights_m[row * chunk_cells :, column * chunk_cells :][:chunk_cells, :chunk_cells].mean(),
+                -south_m,
+            ]
+        )
         # Close to, the ground has to meet the ballast whatever the preset.
-        tolerances_m = NEAR_TOLERANCES_M[0] * min(coarseness, 2), NEAR_TOLERANCES_M[1] * coarseness
-        for tolerance_m, reach_m, drawn in zip(
-            tolerances_m, ((0, fine_m), (fine_m, 1e6)), (Pass.TERRAIN, Pass.FAR_TERRAIN), strict=True
-        ):
-            if mesh := _mesh(mesher, patches, tolerance_m, page):
-                passes.dress(chunk.attach_new_node(shown_between(*reach_m, centre, mesh)), drawn)
+        if fine := _mesh(mesher, patches, FINE_TOLERANCE_M * min(coarseness, 2), page):
+            node = root.attach_new_node(shown_between(0, fine_m, centre, fine))
+            node.set_shader_inputs(microtextures=micro.page, micro=(micro.index, repeats))
+            passes.dress(node, Pass.TERRAIN)
+        if coarse := _mesh(mesher, patches, COARSE_TOLERANCE_M * coarseness, page):
+            passes.dress(root.attach_new_node(shown_between(fine_m, 1e6, centre, coarse)), Pass.FAR_TERRAIN)
 
 
-def add_mountains(
-    root: Any, ground: GroundTile, side_m: float, textures: TextureFinder, lease: Lease, passes: Passes
+def add_distant_terrain(
+    root: Any, ground: GroundTile, textures: TextureFinder, lease: Lease, passes: Passes, side_m: float = TILE_M
 ) -> None:
-    mesher = TerrainMesher(ground, None, side_m)
-    passes.dress(root, Pass.MOUNTAINS)
+    """In one piece. If it is larger than a tile, it is distant mountains."""
+    mesher, coarseness = TerrainMesher(ground, None, side_m), passes.quality.terrain_error
+    drawn, tolerance_m = Pass.FAR_TERRAIN, DISTANT_TOLERANCE_M * coarseness
+    if side_m > TILE_M:
+        drawn, tolerance_m = Pass.MOUNTAINS, MOUNTAIN_TOLERANCE_M * coarseness**1.5
     for (_, _, page, _, _), patches in _groups(ground.terrain, len(ground.terrain.patches), textures, lease).items():
-        _attach(root, _mesh(mesher, patches, MOUNTAIN_TOLERANCE_M * passes.quality.terrain_error**1.5, page))
+        if mesh := _mesh(mesher, patches, tolerance_m, page):
+            passes.dress(root.attach_new_node(mesh), drawn)
 
 
 def _groups(terrain: TerrainFile, chunk_side: int, textures: TextureFinder, lease: Lease) -> dict[Any, Ints]:
@@ -78,10 +79,6 @@ def _mesh(mesher: TerrainMesher, patches: Ints, tolerance_m: float, page: Any) -
     """None if all of those patches are hidden."""
     mesh = mesher.surface(patches[:, :2], patches[:, 2], tolerance_m)
     return merged_node([Stamp(mesh, AT_ORIGIN, 0)], page) if len(mesh.indices) else None
-
-
-def _attach(root: Any, mesh: Any) -> Any:
-    return root.attach_new_node(mesh) if mesh else root
 
 
 def _paint(terrain: TerrainFile, index: int, textures: TextureFinder, lease: Lease) -> tuple[Layer, Layer, float]:

@@ -16,6 +16,7 @@ from runactivity.viewer.scenery.tile_builder import BuiltTile, TileBuilder
 
 SIDE = 8
 LEAD_M = 300.0  # A tile is built this much before it is needed, and kept as much again after.
+_LOOK_EVERY_M = 32.0
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class TileBuffer:
         self._builder, self._mountains, self._scene, self._hand_over = builder, mountains, scene, hand_over
         self._near_m = view_distance_m + LEAD_M
         self._slots: dict[Tile | Range, _Slot] = {}
+        self._complete_for: object = None
         self.movers: list[Movers] = []
 
     @property
@@ -53,6 +55,12 @@ class TileBuffer:
 
     def jobs(self, eye: Floats, lights_on: bool) -> list[Job]:
         """What is left to build, each with its distance. At dusk and dawn, that is every near tile again."""
+        outlook = eye[0] // _LOOK_EVERY_M, eye[2] // _LOOK_EVERY_M, lights_on
+        jobs = [] if outlook == self._complete_for else self._find_jobs(eye, lights_on)
+        self._complete_for = None if jobs else outlook
+        return jobs
+
+    def _find_jobs(self, eye: Floats, lights_on: bool) -> list[Job]:
         east, north = tile_of(eye[0], eye[2])
         x, _, z = eye.tolist()
         reach = range(1 - SIDE // 2, SIDE // 2)

@@ -31,7 +31,7 @@ from runactivity.viewer.scenery.signal_masts import SignalMasts
 from runactivity.viewer.scenery.site import Site
 from runactivity.viewer.scenery.speed_boards import add_boards
 from runactivity.viewer.scenery.speed_posts import add_numbers
-from runactivity.viewer.scenery.terrain import add_terrain, water_surfaces
+from runactivity.viewer.scenery.terrain import add_distant_terrain, add_terrain, water_surfaces
 from runactivity.viewer.texture_pages import Lease, TexturePages
 
 
@@ -77,7 +77,7 @@ class TileBuilder:
         root, lease = p3d.NodePath(f"tile {tile}"), Lease(materials.pages)
         batches = Batches(lease, materials.passes, self._settings.view_distance_m)
         ground = materials.ground.tile(tile)
-        add_terrain(root, ground, near, library.terrain_textures, lease, materials.passes)
+        (add_terrain if near else add_distant_terrain)(root, ground, library.terrain_textures, lease, materials.passes)
         batches.add(water_surfaces(ground.terrain, materials.environment.water_layers, library.water_textures))
         site = Site(tile, root, library, materials.states, batches, Rigging(batches.another()))
         counts = self._furnish(site) if near else (0, 0)
