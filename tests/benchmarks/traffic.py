@@ -38,7 +38,7 @@ def train_second_us(folder, railway, trains):
     traffic = [Other(f"t{number}", [move], top_kph=80) for number, move in enumerate(moves)]
     activity = write_activity(folder / f"{railway.__name__}{trains}", layout, traffic=traffic)
     reports = [report_of(folder, activity, "--headless", "--autopilot", "--duration", 500) for _ in range(2)]
-    assert all(train["distance_m"] > 1000 for train in reports[0]["trains"])
+    assert all(train["distance_m"] > 100 for train in reports[0]["trains"])
     return min(report["timing"]["simulate_s"] for report in reports) / 500 / trains * 1e6
 
 

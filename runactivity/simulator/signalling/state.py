@@ -30,7 +30,8 @@ class Authority:
     asked_for: int | None = None  # In manual mode, the one signal that may clear.
     blocked_by: int | None = None  # The train in its way.
     ask_again_s: float = -math.inf  # After being refused track that would have led to deadlock.
-    waited_s: int = 0  # Standing at the end of its authority.
+    free_at_s: float = math.inf  # When it was last seen not to be kept standing by a signal or a train.
+    waited_s: float = 0.0
     crossings: list[int] = field(default_factory=list)  # The track items of those that it keeps closed.
     is_settled: bool = False  # Nothing has happened since it was last planned for, and no other train is near.
     tripped: bool = False

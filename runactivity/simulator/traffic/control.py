@@ -88,7 +88,7 @@ class TrafficControl:
         interlocking.aspects.settle(clock_s)
         for train, stop_m, ahead in plans:
             if train.has_driver and train.id in self._trains:
-                self.driving.instruct(train, stop_m, ahead)
+                self.driving.instruct(train, stop_m, ahead, clock_s)
                 self.mishaps.note_standstill(train, ahead)
             self._let_sleep(train)
 
@@ -111,7 +111,7 @@ class TrafficControl:
             errands.work_horn(train, journey, clock_s)
 
     def _can_wait(self, train: Train) -> bool:
-        """A train that is running freely, or has a while yet to stand at a platform, is planned for less often."""
+        """A train that is running freely, or is standing for a while, is planned for less often."""
         authority, journey, clock_s = train.authority, train.journey, self._recording.clock_s
         if not authority.is_settled or (clock_s + train.id) % PLAN_EVERY_S == 0:
             return False
@@ -120,7 +120,8 @@ class TrafficControl:
         speed_mps = train.now.speed_mps * authority.direction
         if speed_mps > RUNNING_MPS:
             return authority.end_m - authority.passed_m > 3 * PLAN_EVERY_S * speed_mps
-        return speed_mps == 0 and journey is not None and journey.progress.leave_at_s is not None
+        is_calling = journey is not None and journey.progress.leave_at_s is not None
+        return speed_mps == 0 and (is_calling or authority.waited_s > PLAN_EVERY_S)
 
     def _plan(self, train: Train, clock_s: float) -> tuple[float, Neighbour | None]:
         stop_m = self.driving.make_progress(train, clock_s) if train.has_driver else 0.0

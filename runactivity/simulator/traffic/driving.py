@@ -77,7 +77,7 @@ class Driving:
         end = self._interlocking.line_of(train).sections_between(journey.stage.point_m, journey.stage.point_m)
         return journey.orders.couples_on_path and end[0] in other.authority.occupied and _is_waiting(other)
 
-    def instruct(self, train: Train, stop_m: float, ahead: Neighbour | None) -> None:
+    def instruct(self, train: Train, stop_m: float, ahead: Neighbour | None, clock_s: float) -> None:
         authority, line, now = train.authority, self._interlocking.line_of(train), train.now
         front_m, zones = train.front_m, []
         limit_m = self.danger_m(train)
@@ -95,7 +95,8 @@ class Driving:
                 signalled_m = min(signalled_m, touch_m - orders.gap_m)
         now.stop_m = min(stop_m, signalled_m)
         is_kept = signalled_m < stop_m and signalled_m - front_m < KEPT_WITHIN_M and abs(now.speed_mps) < STANDING_MPS
-        authority.waited_s = authority.waited_s + 1 if is_kept else 0
+        authority.free_at_s = min(authority.free_at_s, clock_s - 1) if is_kept else clock_s
+        authority.waited_s = clock_s - authority.free_at_s
         if train.is_driven_by_computer:
             self._ask_signaller(train, line, front_m)
         self._set_limits(train, line, zones if train.is_driven_by_computer else [])

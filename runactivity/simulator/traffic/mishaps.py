@@ -61,7 +61,7 @@ class Mishaps:
         journey, waited_s = train.journey, train.authority.waited_s
         if journey is None or not train.is_driven_by_computer:
             return
-        if waited_s >= DEADLOCKED_AFTER_S and waited_s % 60 == 0:
+        if waited_s >= DEADLOCKED_AFTER_S and waited_s % 60 < 5:
             self._note_deadlock(train)
         now, progress = train.now, journey.progress
         wants_to_move = now.stop_m > train.authority.passed_m + 10.0 or progress.has_done_stage
