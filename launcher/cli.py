@@ -31,6 +31,18 @@ def doctor() -> None:
     raise typer.Exit(launch.doctor())
 
 
+@app.command()
+def desktop(remove: Annotated[bool, typer.Option("--remove", help="Take it out again.")] = False) -> None:
+    """Put Highball in the desktop's list of applications (Linux)."""
+    with errors_as_one_line():
+        from launcher.desktop import add_to_desktop, remove_from_desktop
+
+        if remove:
+            remove_from_desktop()
+        else:
+            print(f"Wrote {add_to_desktop()}.")
+
+
 @app.command("list")
 def list_content(install: Installs = None, as_json: AsJson = False) -> None:
     """List routes, activities, paths, timetables and consists."""
@@ -70,6 +82,27 @@ def inspect(
 
         problems = Problems()
         _print(inspection.inspect(path, all_installs(install, problems), problems), as_json, problems)
+
+
+@app.command()
+def check(
+    path: Annotated[Path, typer.Argument(help="A route's folder, an install, or a file.")],
+    install: Installs = None,
+    everything: Annotated[bool, typer.Option("--all", help="List every problem, not a few of each kind.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Find every problem in a route, an install or a file."""
+    with errors_as_one_line():
+        from runactivity.checking import causes
+        from runactivity.checking.walk import check_all
+
+        findings = check_all(path, all_installs(install, Problems()))
+        found, files = causes.causes_of(findings), len({each.file for each in findings})
+        if as_json:
+            print(json.dumps({"files": files, "problems": list(causes.as_json(found))}))
+        else:
+            print(*map(printable, causes.as_lines(found, everything)), causes.verdict(found, files), sep="\n")
+        raise typer.Exit(int(any(cause.severity == "error" for cause in found)))
 
 
 @app.command("import")

@@ -14,7 +14,7 @@ from runactivity.failures import sentence_for
 from runactivity.folders import settings_folder
 from runactivity.formats.problems import Problems
 from runactivity.settings.store import load_settings
-from runactivity.warm_up import is_compiled
+from runactivity.warm_up import COMPILER, is_compiled
 
 
 class Hub(QObject):
@@ -29,7 +29,7 @@ class Hub(QObject):
         self.catalogue = Catalogue([], [])
         self.installs: list[str] = []
         self.game, self.previews, self.photographer = Game(self), Previews(self), Photographer(self)
-        self.compiler = Child(self)
+        self.compiler, self.checker = Child(self), Child(self)
         self._memory = QSettings(str(settings_folder() / "menu.ini"), QSettings.Format.IniFormat, self)
         self._jobs = self._scans = 0
         self._done.connect(self._finish_job)
@@ -70,10 +70,10 @@ class Hub(QObject):
 
     def compile_kernels(self) -> None:
         if not is_compiled():
-            self.compiler.run("runactivity.warm_up", "drawing")
+            self.compiler.run(COMPILER, "drawing")
 
     def close(self) -> None:
-        for helper in (self.previews, self.photographer, self.compiler):
+        for helper in (self.previews, self.photographer, self.compiler, self.checker):
             helper.stop()
         self._memory.sync()
 

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from runactivity.folders import kernel_folder
-from runactivity.locks import locked
 
-_PHYSICS = "runactivity.simulator.physics.step"
+COMPILER = "runactivity.compiling"
+PHYSICS = "runactivity.simulator.physics.step"
 
 
 def is_compiled() -> bool:
-    return any(kernel_folder(_PHYSICS).glob("*/*.nbc"))
+    return any(kernel_folder(PHYSICS).glob("*/*.nbc"))
 
 
 @contextmanager
@@ -22,20 +22,9 @@ def helper_process(drawing: bool) -> Iterator[Callable[[], object]]:
     if (os.cpu_count() or 1) == 1 or is_compiled():
         yield lambda: None
         return
-    command = [sys.executable, "-P", "-m", __name__, *["drawing"] * drawing]
+    command = [sys.executable, "-P", "-m", COMPILER, *["drawing"] * drawing]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
             yield process.wait
         finally:
             process.terminate()
-
-
-if __name__ == "__main__":
-    from runactivity.simulator.train import compile_physics
-
-    with locked(kernel_folder(_PHYSICS)):  # The menu may have started on it already.
-        compile_physics()
-    if "drawing" in sys.argv:
-        from runactivity.viewer.scenery.terrain_mesh import compile_mesher
-
-        compile_mesher()

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
+from PySide6.QtCore import QProcess
 from PySide6.QtWidgets import QFileDialog, QInputDialog
 
 from menu.cards import Card, Cards
 from menu.hub import Hub
 from menu.pages.page import Page
-from menu.widgets import ask, button, choice, column, heading, label, panel, refill, row
+from menu.widgets import ask, button, choice, column, heading, label, panel, prose, refill, row
 from runactivity.content.importing import Imported, NeedsRoute, WouldReplace, import_package, is_install, own_install
 from runactivity.content.installs import full_path, routes_in
 from runactivity.formats.problems import Problems
@@ -27,13 +28,19 @@ class ContentPage(Page):
         self.folders = Cards("Only the built-in route so far.")
         self.destination = choice()
         self.remove = button("&Remove from the list", self._remove)
+        self.check = button("Check it for &problems", self._check)
+        self.findings, self._checker = prose(), hub.checker
+        self.findings.setPlaceholderText("What a check finds appears here.")
+        self._checker.finished.connect(self._show_findings)
         add = button("&Add a folder…", self._ask_for_folder, primary=True)
         buttons = row(add, button("&Import a .zip or .apk…", self._ask_for_file), None)
         where = row(heading("C&opy into", self.destination), (self.destination, 1))
         adding = column(label("Add routes and trains", scale=1.9), label(_HOW, wrap=True), buttons, where, None)
         adding.setSpacing(20)
-        listed = column(heading("Install &folders", self.folders), self.folders, row(self.remove, None))
-        self.setLayout(row((panel(adding, card=True), 1), (listed, 1)))
+        listed = column(heading("Install &folders", self.folders), self.folders, row(self.check, self.remove, None))
+        self.setLayout(
+            column(row((panel(adding, card=True), 1), (listed, 1)), (panel(column(self.findings), card=True), 1))
+        )
         self.setFocusProxy(add)
 
     def refresh(self) -> None:
@@ -42,7 +49,8 @@ class ContentPage(Page):
             Card(name, Path(name).name or name, name, self._holding(Path(name)), name) for name in installs
         )
         refill(self.destination, [_OWN, *(name for name in installs if Path(name) != own_install())])
-        self.remove.setEnabled(bool(installs))
+        for action in (self.check, self.remove):
+            action.setEnabled(bool(installs))
 
     def add(self, source: Path) -> None:
         source = full_path(source)
@@ -102,6 +110,16 @@ class ContentPage(Page):
     def _ask_for_file(self) -> None:
         if file := QFileDialog.getOpenFileName(self, "Choose a package", filter="Packages (*.zip *.apk)")[0]:
             self.add(Path(file))
+
+    def _check(self) -> None:
+        self._checker.stop()
+        self.findings.setPlainText(f"Checking {self.folders.value}…")
+        self._checker.setProcessChannelMode(QProcess.ProcessChannelMode.MergedChannels)
+        self._checker.run("launcher", "check", self.folders.value)
+
+    def _show_findings(self) -> None:
+        *lines, verdict = bytes(self._checker.readAll().data()).decode(errors="replace").splitlines() or [""]
+        self.findings.setPlainText("\n".join([verdict, "", *lines]))
 
     def _remove(self) -> None:
         with self.hub.reporting():

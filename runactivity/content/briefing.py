@@ -1,17 +1,13 @@
 """What the player is told before setting off."""
 
-import textwrap
 from collections.abc import Sequence
 
 from runactivity.content.rolling_stock import Vehicle
 from runactivity.formats.activity import ActivityHeader
 
-_LONGEST = 700
-
 
 def briefing(header: ActivityHeader, vehicles: Sequence[Vehicle]) -> str:
-    text = " ".join((header.briefing or header.description).split())
-    paragraphs = [" ".join(header.name.split()), textwrap.shorten(text, _LONGEST, placeholder="…")]
+    paragraphs = [" ".join(header.name.split()), (header.briefing or header.description).strip()]
     if missing := [vehicle for vehicle in vehicles if vehicle.stands_in_for]:
         others = f" and {len(missing) - 1} more are" if len(missing) > 1 else " is"
         paragraphs.append(f"{missing[0].stands_in_for}{others} missing. Standing in: {stand_in_names(missing)}.")

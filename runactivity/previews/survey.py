@@ -11,12 +11,11 @@ import numpy as np
 from runactivity.content.day_plan import timetable_scenario
 from runactivity.content.installs import RouteFolder, install_of
 from runactivity.content.rolling_stock import RollingStock, Vehicle
-from runactivity.content.route_data import load_catalogue, load_track
 from runactivity.content.scenario import Scenario, activity_scenario, explore_scenario
 from runactivity.formats.activity import ActivityHeader
 from runactivity.formats.consist import read_consist
 from runactivity.formats.problems import Problems
-from runactivity.formats.route import RouteFile, read_route
+from runactivity.formats.route import RouteFile
 from runactivity.formats.spreadsheet import name_key
 from runactivity.jit import Floats
 from runactivity.previews.gaps import gaps
@@ -24,6 +23,7 @@ from runactivity.previews.pictures import train_picture
 from runactivity.simulator.track.geometry import points_on
 from runactivity.simulator.track.graph import TrackGraph
 from runactivity.simulator.track.paths import TrackPath, fit_path
+from runactivity.simulator.track.reading import read_graph
 from runactivity.simulator.track.way import Way
 
 Json = dict[str, Any]
@@ -75,9 +75,7 @@ def _scenario(choice: dict[str, str], consist: str | None, installs: list[Path],
 
 @lru_cache(2)
 def _track(route: RouteFolder) -> tuple[RouteFile, TrackGraph]:
-    problems = Problems()
-    route_file = read_route(route.route_file(), problems)
-    return route_file, TrackGraph(load_track(route, route_file, problems), load_catalogue(route, problems), problems)
+    return read_graph(route, Problems())
 
 
 def _along(graph: TrackGraph, path: TrackPath, stops: set[int]) -> tuple[Floats, list[Json]]:

@@ -9,13 +9,11 @@ import numpy as np
 
 from runactivity.content.installs import RouteFolder, install_of
 from runactivity.content.rolling_stock import RollingStock, Vehicle, read_vehicle_type
-from runactivity.content.route_data import load_catalogue, load_track
 from runactivity.content.scenario import activity_scenario
 from runactivity.formats.consist import read_consist
 from runactivity.formats.filenames import locate
 from runactivity.formats.path import read_path
 from runactivity.formats.problems import Problems, UnusableFile
-from runactivity.formats.route import RouteFile, read_route
 from runactivity.formats.shape import read_shape
 from runactivity.formats.signal_config import Aspect
 from runactivity.formats.terrain import read_terrain
@@ -27,6 +25,7 @@ from runactivity.simulator.physics.train_spec import train_spec
 from runactivity.simulator.signalling.aspects import state_at_rest
 from runactivity.simulator.track.graph import TrackGraph
 from runactivity.simulator.track.paths import fit_path
+from runactivity.simulator.track.reading import read_graph
 
 Json = dict[str, Any]
 _KNOWN = "a route folder, or a .trk, .tdb, .pat, .act, .con, .eng, .wag, .w, .s, .t, .ace or .dds file"
@@ -39,7 +38,7 @@ def inspect(path: Path, installs: Iterable[Path], problems: Problems) -> Json:
         case "" | ".trk" | ".tdb":
             return _route(RouteFolder.holding(path, installs), problems)
         case ".pat":
-            _, graph = _track(RouteFolder.holding(path, installs), problems)
+            _, graph = read_graph(RouteFolder.holding(path, installs), problems)
             return _path(graph, path, path.parent, problems)
         case ".act":
             scenario = activity_scenario(path, installs, problems)
@@ -77,14 +76,8 @@ def inspect(path: Path, installs: Iterable[Path], problems: Problems) -> Json:
     raise UnusableFile(path, f"is not {_KNOWN}")
 
 
-def _track(route: RouteFolder, problems: Problems) -> tuple[RouteFile, TrackGraph]:
-    route_file = read_route(route.route_file(), problems)
-    database = load_track(route, route_file, problems)
-    return route_file, TrackGraph(database, load_catalogue(route, problems), problems)
-
-
 def _route(route: RouteFolder, problems: Problems) -> Json:
-    route_file, graph = _track(route, problems)
+    route_file, graph = read_graph(route, problems)
     railway = build_railway(route, route_file, graph, problems)
     aspects, paths = state_at_rest(railway).aspects, locate(route.folder, "PATHS")
     kinds, lengths_m = graph.nodes["kind"][1:], graph.sections["length_m"]

@@ -79,8 +79,9 @@ def with_overrides(settings: Settings, assignments: Iterable[str]) -> Settings:
         name = name.lower().replace("-", "_")
         if not equals:
             raise BadSetting(f"--set needs KEY=VALUE, not '{assignment}'")
-        if name.startswith("keys."):
-            values["keys"][name.removeprefix("keys.")] = value
+        table, _, action = name.partition(".")
+        if action and isinstance(values.get(table), dict):
+            values[table][action] = value
         else:
             values[name] = value.lower()
     try:

@@ -1,5 +1,7 @@
 import csv
 import json
+import re
+import shlex
 import subprocess
 import sys
 
@@ -19,11 +21,8 @@ def activity(tmp_path):
 def test_list_prints_only_json(tmp_path, activity):
     listed = json.loads(highball("list", "--install", tmp_path, "--json").stdout)
     built_in, own = listed["routes"]
-    assert (built_in["builtin"], len(built_in["activities"]), built_in["activities"][0]["name"]) == (
-        True,
-        5,
-        "First drive",
-    )
+    assert (built_in["builtin"], built_in["activities"][0]["name"]) == (True, "First drive")
+    assert "0600 Stopper to Aldwater" in built_in["timetables"][0]["trains"]
     assert own["activities"] == [{"name": "Test", "file": str(activity)}]
     assert set(own) == {"name", "folder", "builtin", "activities", "paths", "timetables"}
     assert {"name": "test", "file": str(tmp_path / "TRAINS/CONSISTS/test.con")} in listed["consists"]
@@ -113,3 +112,22 @@ def test_the_launcher_names_each_miss_on_a_line_and_starts_nothing(monkeypatch, 
     package, library = capsys.readouterr().err.splitlines()
     assert 'pip install "absent-package>=1"' in package
     assert "libabsent9" in library
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Linux only")
+def test_the_desktop_entry_starts_highball_and_can_be_removed(tmp_path):
+    highball("desktop", XDG_DATA_HOME=str(tmp_path / "share"))
+    entry = dict(
+        line.split("=", 1) for line in (tmp_path / "share/applications/highball.desktop").read_text().splitlines()[1:]
+    )
+    assert "fleet" in subprocess.check_output([*shlex.split(entry["Exec"]), "--help"], text=True)
+    assert (tmp_path / f"share/icons/hicolor/scalable/apps/{entry['Icon']}.svg").exists()
+    highball("desktop", "--remove", XDG_DATA_HOME=str(tmp_path / "share"))
+    assert not list((tmp_path / "share").rglob("highball.*"))
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["list"], ["fleet", "show", "absent.career"]])
+def test_quick_commands_import_nothing_heavy(arguments):
+    highball(*arguments)
+    imported = highball(*arguments, PYTHONPROFILEIMPORTTIME="1").stderr
+    assert "typer" in imported and not re.search(r"\| +(numpy|numba|panda3d|PySide6|rich)\b", imported)

@@ -1,0 +1,5 @@
+"""`python -m launcher` is `highball`."""
+
+from launcher.main import main
+
+main()

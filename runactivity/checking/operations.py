@@ -1,0 +1,155 @@
+"""Checks of the railway and of what runs on it: track, signals, paths, services, activities and timetables."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from runactivity.checking.findings import Findings, Kind
+from runactivity.checking.scenery import need_texture
+from runactivity.checking.stock import SOUND, need_vehicles
+from runactivity.content.built_in import STAND_IN_CONSIST, common_install
+from runactivity.content.installs import RouteFolder, find_consist, override_of, tables_beside
+from runactivity.content.route_data import load_roads
+from runactivity.content.scenario import required_file
+from runactivity.content.sounds import find_route_sound
+from runactivity.formats.activity import overlaid, read_activity
+from runactivity.formats.coordinates import terrain_name, tile_of
+from runactivity.formats.events import Event
+from runactivity.formats.path import read_path
+from runactivity.formats.problems import Problems, UnusableFile, Where
+from runactivity.formats.route import read_route
+from runactivity.formats.service import BookedStop, ServiceRun, read_service, read_traffic
+from runactivity.formats.spreadsheet import name_key
+from runactivity.formats.tables import read_tables
+from runactivity.formats.timetable import read_timetable
+from runactivity.simulator.building import build_railway
+from runactivity.simulator.signalling.aspects import compile_scripts
+from runactivity.simulator.track.graph import TrackGraph
+from runactivity.simulator.track.paths import fit_path
+from runactivity.simulator.track.reading import read_graph
+
+CONSIST = Kind("consist", f"the built-in {STAND_IN_CONSIST} stands in")
+ENVIRONMENT = Kind("environment", "the default is used")
+TERRAIN = Kind("terrain tile", "the ground is level there")
+PATH = Kind("path", "its train is left out")
+SERVICE = Kind("service", "its train is left out")
+TRAFFIC = Kind("traffic file", "its trains run without stops")
+PLATFORM = Kind("platform item", "the stop is left out")
+SIDING = Kind("siding item", "its event cannot happen")
+STATION = Kind("station", "the stop is left out")
+
+
+def check_route(found: Findings) -> None:
+    route_file, route = read_route(found.file, found.problems), found.route
+    for choice in route_file.environments:
+        found.need(ENVIRONMENT, choice.file, route.find("ENVFILES", choice.file), choice.where)
+    for name in (getattr(route_file, key) for key in sorted(route_file.model_fields_set) if key.endswith("_sound")):
+        found.need(SOUND, name, find_route_sound(route, name), route_file.where)
+    if found.file == route.route_file():
+        load_roads(route, route_file, found.problems)
+        _, graph = read_graph(route, found.problems)
+        signals = build_railway(route, route_file, graph, found.problems).signals
+        compile_scripts(signals)
+        for texture in signals.config.lamp_textures:
+            need_texture(found, route.texture_folders(), texture.file, texture.where)
+        for tile in sorted({tile_of(x, z) for x, _, z in graph.sections["start"].tolist()}):
+            if not any(route.find("TILES", f"{terrain_name(tile, span)}.t") for span in (1, 2)):
+                found.need(TERRAIN, f"{terrain_name(tile)}.t", None, Where(graph.database.where(0).file))
+
+
+def check_with_route(found: Findings) -> None:
+    """For a file that makes sense only with the rest of the track and its signals."""
+    found.follow(found.route.route_file())
+
+
+def check_path(found: Findings) -> None:
+    path = read_path(found.file, found.problems)
+    if graph := _graph(found.route):
+        fit_path(graph, path)
+
+
+def check_service(found: Findings) -> None:
+    service = read_service(found.file, found.problems)
+    _need_consist(found, service.consist, service.where)
+    found.follow(required_file(found.route, "PATHS", f"{service.path}.pat", service.where))
+
+
+def check_traffic(found: Findings) -> None:
+    for run in read_traffic(found.file, found.problems).runs:
+        _need_service(found, run)
+        _need_platforms(found, run.stops)
+
+
+def check_activity(found: Findings) -> None:
+    activity, route = read_activity(found.file, found.problems), found.route
+    if (overlay := override_of(found.file)) != found.file:
+        activity = overlaid(activity, read_activity(overlay, found.problems), found.problems)
+    _check_events(found, activity.events)
+    for static in activity.static_consists:
+        need_vehicles(found, static.consist)
+    if (traffic := activity.traffic) and traffic.runs:
+        found.need(TRAFFIC, f"{traffic.name}.trf", route.find("TRAFFIC", f"{traffic.name}.trf"), traffic.where)
+        for run in traffic.runs:
+            _need_service(found, run)
+    _check_tables(found)
+    if (player := activity.player) is None:
+        raise UnusableFile(found.file, "the activity has no Player_Service_Definition")
+    _need_platforms(found, player.timetable.stops)
+    found.follow(required_file(route, "SERVICES", f"{player.service}.srv", player.where))
+
+
+def check_timetable(found: Findings) -> None:
+    timetable, route = read_timetable(found.file, found.problems), found.route
+    graph = _graph(route)
+    stations = {name_key(end.station or end.name) for end in graph.database.items.platforms} if graph else None
+    for train in timetable.trains:
+        found.need(PATH, f"{train.path}.pat", route.find("PATHS", f"{train.path}.pat"), train.path_where)
+        for part in train.consist:
+            _need_consist(found, part.stem, train.consist_where)
+        for call in train.calls:
+            if stations is not None and name_key(call.station) not in stations:
+                found.need(STATION, call.station, None, call.where)
+    _check_tables(found)
+
+
+def _check_events(found: Findings, events: Iterable[Event]) -> None:
+    graph = _graph(found.route)
+    sidings = {end.item for end in graph.database.items.sidings} if graph else set()
+    for event in events:
+        if sound := event.sound or event.older_sound:
+            found.need(SOUND, sound.name, find_route_sound(found.route, sound.name), sound.where)
+        if graph and event.siding_item >= 0 and event.siding_item not in sidings:
+            found.need(SIDING, str(event.siding_item), None, event.where)
+
+
+def _check_tables(found: Findings) -> None:
+    if folder := tables_beside(found.file):
+        read_tables(folder, found.problems)
+
+
+def _need_service(found: Findings, run: ServiceRun) -> None:
+    found.need(SERVICE, f"{run.service}.srv", found.route.find("SERVICES", f"{run.service}.srv"), run.where)
+
+
+def _need_consist(found: Findings, stem: str, where: Where) -> None:
+    found.need(CONSIST, f"{stem}.con", found.route.consist(stem) or find_consist([common_install()], stem), where)
+
+
+def _need_platforms(found: Findings, stops: Iterable[BookedStop]) -> None:
+    if graph := _graph(found.route):
+        platforms = {end.item for end in graph.database.items.platforms}
+        for stop in stops:
+            if stop.platform_item not in platforms:
+                found.need(PLATFORM, str(stop.platform_item), None, stop.where)
+
+
+@lru_cache(4)
+def _graph(route: RouteFolder) -> TrackGraph | None:
+    """Its own problems are found with the route file."""
+    try:
+        return read_graph(route, Problems())[1]
+    except UnusableFile:
+        return None
+
+
+def forget_track() -> None:
+    _graph.cache_clear()
