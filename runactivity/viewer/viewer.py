@@ -90,7 +90,7 @@ class Viewer:
                         "Loading the scenery" if reach_m > 0 else "Loading the train",
                         share,
                     )
-            self._place_camera(Steering())
+            self.world.update(self.frame(Steering()))
         self.world.scene.show(True)
 
     def _make_cameras(self, request: RunRequest) -> None:
@@ -130,7 +130,10 @@ class Viewer:
         steering = self._controls.read(elapsed_s) if self._controls else Steering(elapsed_s=elapsed_s)
         self.updater.obey()
         self._game.update(elapsed_s)
-        self.hud.update(self._place_camera(steering), bool(self._controls and self._controls.is_holding))
+        frame = self.frame(steering)
+        for part in (self.trains, self.world, self.cabs, self._sound):
+            part.update(frame)
+        self.hud.update(frame, bool(self._controls and self._controls.is_holding))
 
     def frame(self, steering: Steering) -> Frame:
         """Poses the trains for this moment, and places the camera."""
@@ -139,9 +142,3 @@ class Viewer:
         view = self.cameras.update(interval.after, self.trains.shown, steering)
         speed = 0 if updater.paused else updater.speed
         return Frame(interval.after, view, view.field_of_view_deg, self.trains.shown, steering.elapsed_s, speed)
-
-    def _place_camera(self, steering: Steering) -> Frame:
-        frame = self.frame(steering)
-        for part in (self.trains, self.world, self.cabs, self._sound):
-            part.update(frame)
-        return frame
