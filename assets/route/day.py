@@ -21,22 +21,46 @@ _PORTIONS, _PUSH_PULL = "Diesel unit + Railcar", "Express + Electric engine $rev
 _STONE = "Stone train + Diesel engine $reverse"
 _JUNCTION = "Aldmoor Junction"
 
-# For each kind of train, the minutes from its start to each departure, or to the arrival and the departure.
-Calls = dict[str, float | tuple[float, float]]
+_READY_MINUTES = 2  # A passenger train's driver takes over so long before it leaves.
+
+# Each kind of train's first station, and then the minutes from its departure to each arrival and departure.
+Calls = dict[str, tuple[float, ...]]
+_FIRST = (-_READY_MINUTES, 0)
 _STOPPING_DOWN: Calls = {
-    **{"Saltmouth": 0, "Tanners Green": 4, "Withy Mead": 8, _JUNCTION: 14, "Heron Quay": 18, "Aldwater": 23},
+    "Saltmouth": _FIRST,
+    "Tanners Green": (3.5, 4),
+    "Withy Mead": (7.5, 8),
+    _JUNCTION: (13, 14),
+    "Heron Quay": (17.5, 18),
+    "Aldwater": (22,),
 }
 _STOPPING_UP: Calls = {
-    **{"Aldwater": 0, "Heron Quay": 5, _JUNCTION: 9, "Withy Mead": 15, "Tanners Green": 19, "Saltmouth": 23},
+    "Aldwater": _FIRST,
+    "Heron Quay": (4.5, 5),
+    _JUNCTION: (8.5, 9),
+    "Withy Mead": (14.5, 15),
+    "Tanners Green": (19, 20),
+    "Saltmouth": (23.5,),
 }
-_DIESEL_DOWN: Calls = {"Saltmouth": 0, "Withy Mead": 8, _JUNCTION: (14, 16), "Heron Quay": 21, "Aldwater": 26}
-_DIESEL_UP: Calls = {"Aldwater": 0, "Heron Quay": 5, _JUNCTION: 10}
-_BRANCH_UP_HILL: Calls = {_JUNCTION: 0, "Scar Foot": 6, "Windy Nick": 11, "High Fell": 17}
+_DIESEL_DOWN: Calls = {
+    "Saltmouth": _FIRST,
+    "Withy Mead": (6, 7),
+    _JUNCTION: (13, 16),
+    "Heron Quay": (20, 21),
+    "Aldwater": (25.5,),
+}
+_DIESEL_UP: Calls = {"Aldwater": _FIRST, "Heron Quay": (4.5, 5), _JUNCTION: (9.5,)}
+_BRANCH_UP_HILL: Calls = {_JUNCTION: _FIRST, "Scar Foot": (5, 6), "Windy Nick": (10.5, 11), "High Fell": (18,)}
 _BRANCH_HOME: Calls = {
-    **{"High Fell": 0, "Windy Nick": 7, "Scar Foot": 12, _JUNCTION: (17, 26), "Withy Mead": 33, "Saltmouth": 40},
+    "High Fell": _FIRST,
+    "Windy Nick": (7, 8),
+    "Scar Foot": (13, 14),
+    _JUNCTION: (19, 26),
+    "Withy Mead": (32.5, 33),
+    "Saltmouth": (39.5,),
 }
-_EXPRESS_DOWN: Calls = {"Saltmouth": 0, _JUNCTION: (10, 11), "Aldwater": 18}
-_EXPRESS_UP: Calls = {"Aldwater": 0, _JUNCTION: (7, 8), "Saltmouth": 18}
+_EXPRESS_DOWN: Calls = {"Saltmouth": _FIRST, _JUNCTION: (9.5, 11), "Aldwater": (17.5,)}
+_EXPRESS_UP: Calls = {"Aldwater": _FIRST, _JUNCTION: (6.5, 8), "Saltmouth": (18,)}
 
 
 def write_day(folder: Path, network: Network, valley: AldValley) -> None:
@@ -71,9 +95,15 @@ def _itineraries(valley: AldValley) -> Iterator[Itinerary]:
 
 
 def _column(path: str, consist: str, start: float, calls: Calls, briefing: str, dispose: str) -> Column:
-    column = {"#path": path, "#consist": consist, "#start": clock(start), "#dispose": dispose, "#briefing": briefing}
+    column = {
+        "#path": path,
+        "#consist": consist,
+        "#start": clock(start - _READY_MINUTES * bool(calls)),
+        "#dispose": dispose,
+        "#briefing": briefing,
+    }
     for station, minutes in calls.items():
-        times = "-".join(clock(start + after) for after in (minutes if isinstance(minutes, tuple) else [minutes]))
+        times = "-".join(clock(start + after) for after in minutes)
         column[f"{station} $terminal" if station in _TERMINI else station] = times
     return column
 
@@ -130,7 +160,7 @@ def _expresses() -> Iterator[tuple[str, Column]]:
 
 
 def _freight() -> Iterator[tuple[str, Column]]:
-    goods, stone, back = 4 * 60 + 40, 9 * 60 + 18, 13 * 60 + 55
+    goods, stone, back = 4 * 60 + 40, 9 * 60 + 5, 13 * 60 + 55
     briefing = "The night goods, from the docks to Aldmoor Yard."
     column = _column("Saltmouth 4 to Aldmoor Yard 2", "Mixed goods", goods, {}, briefing, "$static")
     yield _stood_overnight((_name(goods, "Goods to Aldmoor"), column), True)

@@ -28,7 +28,7 @@ def run_report(simulator: Simulator, debrief: Debrief, simulated_s: float, timin
         "state_hash": simulator.state_hash(),
         "collisions": recording.collisions,
         "deadlocks": simulator.state.traffic.deadlocks,
-        "trains": _trains(simulator),
+        "trains": train_entries(simulator),
         "problems": [asdict(problem) for problem in simulator.problems],
         "timing": timing | {"peak_memory_mb": _peak_memory_mb()},
     }
@@ -46,7 +46,7 @@ def frame_timing(first_frame_s: float, frame_s: list[float], draw_calls: list[in
     }
 
 
-def _trains(simulator: Simulator) -> list[Json]:
+def train_entries(simulator: Simulator) -> list[Json]:
     """The player's comes first."""
     traffic, workings = simulator.state.traffic, simulator.scenario.traffic
     records = [*map(Record.of, traffic.trains.values()), *traffic.gone]

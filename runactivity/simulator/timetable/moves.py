@@ -91,14 +91,14 @@ def take_up(shift: Shift, train: Train, journey: Journey) -> bool:
 
 def set_off(shift: Shift, train: Train, job: Job, path: TrackPath, top_mps: float = math.inf) -> Journey | None:
     """A service that the train is working is put aside meanwhile."""
-    before = train.journey
+    before, stops = train.journey, train.stops
     journey = Journey.begun(
         plan_course(shift.railway, path, train.spec.length_m), [], orders_for(shift, job, is_shunting=True)
     )
     if not take_up(shift, train, journey):
         return None
     if before and not before.orders.is_shunting:
-        job.paused = before
+        job.paused, train.served = before, stops
     drive_off(shift, train, job, journey, top_mps)
     job.phase = 1
     return journey
@@ -137,6 +137,8 @@ def has_arrived(shift: Shift, train: Train) -> bool:
 def come_to_rest(shift: Shift, train: Train, job: Job) -> None:
     """After a move it takes up its service again, if it has one."""
     journey, job.paused, wayfinding = job.paused, None, shift.control.wayfinding
+    if journey:
+        train.served = train.served[: len(train.served) - len(journey.calls)]
     if journey and wayfinding.take_up(train, journey):
         wayfinding.replan(train)
         drive_off(shift, train, job, journey)

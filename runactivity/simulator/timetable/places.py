@@ -54,7 +54,7 @@ class Places:
             raise UnusableFile(where, f"there is no track '{name}'{at}{nearest_names(name, known)}")
         if stations:
             return min(found, key=lambda track: self._distance_m(track, stations))
-        if len({track.start.node for track in found}) > 1:
+        if not all(_overlap(found[0], track) for track in found):
             raise UnusableFile(where, f"{len(found)} tracks are called '{name}'; give the StationID to tell them apart")
         return found[0]
 
@@ -90,3 +90,9 @@ class Places:
     def _distance_m(self, track: Track, stations: frozenset[str]) -> float:
         platforms = (each for each in self._tracks if isinstance(each, Platform) and each.station in stations)
         return min(float(np.linalg.norm(self._point(each, 0.5) - self._point(track, 0.5))) for each in platforms)
+
+
+def _overlap(one: Track, other: Track) -> bool:
+    """As the platforms on the two sides of one track do."""
+    apart_m = other.start.distance_m - one.start.distance_m
+    return one.start.node == other.start.node and -other.length_m <= apart_m <= one.length_m

@@ -34,7 +34,10 @@ class StopRule:
             )
             furthest_m = min(furthest_m, near_m)
         if self.clear_behind_m is not None:
-            return min(from_m + self.clear_behind_m + length_m, stage.end_m if self.forces_clearance else furthest_m)
+            return min(
+                min(from_m + self.clear_behind_m, to_m - CLOSEST_GAP_M) + length_m,
+                stage.end_m if self.forces_clearance else furthest_m,
+            )
         if self.clear_ahead_m is not None:
             least_m = from_m + (0.0 if self.forces_clearance else length_m)
             return min(max(to_m - self.clear_ahead_m, least_m), stage.end_m if self.forces_clearance else furthest_m)
@@ -42,7 +45,7 @@ class StopRule:
             return min(to_m, line.bounds_m[-1] - BUFFER_GAP_M)
         if self.terminal and line.plain_end_m(stage.start_m) > from_m:
             return min(from_m + length_m, furthest_m)
-        return furthest_m if self.closes_up_to_signal and signal_m is not None else None
+        return min((from_m + to_m + length_m) / 2, furthest_m) if self.closes_up_to_signal else None
 
 
 USUAL_STOP = StopRule()

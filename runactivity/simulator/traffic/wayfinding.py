@@ -163,7 +163,9 @@ def _chosen_direction(train: Train) -> int:
 
 
 def _has_run_out(train: Train, journey: Journey) -> bool:
-    if journey.is_on_last_stage and journey.next_call is None and journey.next_wait is None:
+    """In a timetable the line beyond its end is not offered to it, since others are booked to use it."""
+    is_timetabled = journey.orders.couples_by_command
+    if journey.is_on_last_stage and journey.next_call is None and journey.next_wait is None and not is_timetabled:
         return journey.stage.end_m - train.front_m < EXPLORES_FROM_M and train.authority.end_m >= journey.stage.end_m
     return train.front_m + 2 * abs(train.now.speed_mps) > train.authority.end_m >= journey.stage.end_m
 
