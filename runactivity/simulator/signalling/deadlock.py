@@ -65,7 +65,7 @@ def stuck_trains(prospects: Sequence[Prospect], mover: int, anyone_first: bool =
 
 
 def _openings(train: Prospect, trains: dict[int, Prospect]) -> Iterator[Prospect]:
-    yield _best_move(train, trains) or train
+    yield from filter(None, (_best_move(train, trains), train))
     for index in _reachable(train, [other for other in trains.values() if other is not train]):
         yield _moved(train, index)
 

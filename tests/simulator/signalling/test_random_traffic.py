@@ -16,7 +16,7 @@ def switches_under(train):
 def run_safely(simulator):
     traffic, signalling = simulator.state.traffic, simulator.state.signalling
     while traffic.queue or traffic.trains:
-        assert simulator.state.recording.tick < 4 * 3600 * TICKS_PER_S, "some train never arrived"
+        assert simulator.state.recording.tick < 2 * 3600 * TICKS_PER_S, "some train never arrived"
         simulator.advance(2 * TICKS_PER_S)
         for train in traffic.trains.values():
             assert all(signalling.switches[junction] == leg for junction, leg in switches_under(train).items())
