@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from assets.mesh import FULL_BRIGHT, LIT, Paint
-from assets.painting import OVERSAMPLING, Canvas, Panel, noise, rgb, shade, texture_of
+from assets.painting import OVERSAMPLING, Canvas, Panel, Pixels, noise, rgb, shade, texture_of
 from runactivity.formats.texture import Texture
 
 SIDE = 1024
@@ -55,10 +55,12 @@ class Artwork:
         return texture_of(self._canvas.pixels()[..., :3])
 
     def _room(self, width: int, height: int) -> tuple[int, int]:
-        fitting = (shelf for shelf in self._shelves if height <= shelf[1] < 1.7 * height and shelf[2] + width <= SIDE)
-        if (shelf := next(fitting, None)) is None:
-            self._shelves.append(shelf := [sum(each[1] for each in self._shelves), height, 0])
-            assert shelf[0] + height <= SIDE, f"{self.image} is full"
+        fitting = [shelf for shelf in self._shelves if height <= shelf[1] and shelf[2] + width <= SIDE]
+        top = sum(shelf[1] for shelf in self._shelves)
+        if top + height <= SIDE and not any(shelf[1] < 1.7 * height for shelf in fitting):
+            self._shelves.append([top, height, 0])
+            fitting.append(self._shelves[-1])
+        shelf = min(fitting, key=lambda shelf: shelf[1])
         shelf[2] += width
         return shelf[2] - width, shelf[0]
 
@@ -75,14 +77,26 @@ class Artwork:
         left, top, _, _ = self._tile((2, 2), lighting, lambda panel: panel.band(-9, 9, colour)).box
         return Paint(self.image, (left + 1 / SIDE, top + 1 / SIDE) * 2, lighting=lighting)
 
-    def _surface(self, colour: int, grain: float = 0.0, lighting: int = LIT) -> Paint:
+    def _surface(self, colour: int, grain: float = 0.0) -> Paint:
         """Darker toward its edges, as light is in corners. `grain` streaks it like wood or worn metal."""
-        paint, side = self._tile((_SURFACE_PX,) * 2, lighting, lambda panel: None), _SURFACE_PX + 2 * _MARGIN
-        edge = 1 - 0.2 * np.abs(np.linspace(-1, 1, side)) ** 4
-        light = edge[:, None] * edge * (1 + 0.008 * noise(side, 14, colour) + grain * noise(side, 1.5, 1, 30).T)
-        tile = Image.fromarray((rgb(colour) * light[..., None]).clip(0, 255).astype(np.uint8))
+        edge = 1 - 0.2 * np.abs(np.linspace(-1, 1, _SURFACE_PX)) ** 4
+        mottle = 1 + 0.008 * noise(_SURFACE_PX, 14, colour) + grain * noise(_SURFACE_PX, 1.5, 1, 30).T
+        return self._pasted(rgb(colour) * (edge[:, None] * edge * mottle)[..., None], LIT)
+
+    def fire(self) -> Paint:
+        """White-hot coals under tongues of flame."""
+        heat = (
+            np.linspace(0.3, 0.8, _SURFACE_PX)[:, None]
+            + 0.12 * noise(_SURFACE_PX, 6, 2, 4)
+            + 0.04 * noise(_SURFACE_PX, 2, 3)
+        )
+        return self._pasted(255 * (3 * heat[..., None] - np.array([0.1, 1.0, 2.0])), FULL_BRIGHT)
+
+    def _pasted(self, pixels: Pixels, lighting: int) -> Paint:
+        paint = self._tile((_SURFACE_PX - 2 * _MARGIN,) * 2, lighting, lambda panel: None)
+        tile = Image.fromarray(pixels.clip(0, 255).astype(np.uint8)).resize((_SURFACE_PX * OVERSAMPLING,) * 2)
         left, top = (round(share * SIDE - _MARGIN) * OVERSAMPLING for share in paint.box[:2])
-        self._canvas.image.paste(tile.resize((side * OVERSAMPLING,) * 2), (left, top))
+        self._canvas.image.paste(tile, (left, top))
         return paint
 
     def _label(self, text: str, width_m: float, height_m: float, ground: int, ink: int) -> Paint:

@@ -230,7 +230,7 @@ def _add_levers(cab: CabModel, desk: Plate, style: Style, file: VehicleFile) -> 
     ):
         if style.has_valves:
             add_brake_valve(cab, desk.moved(x, -0.14), shows, cab.art.plain(style.rim, GLOSSY), colour, size)
-            add_label(cab, desk.moved(x, -0.32), text, 0.14, 0.04)
+            add_label(cab, desk.moved(x, -0.285), text, 0.14, 0.04)
         else:
             add_desk_lever(cab, desk.moved(0.8 * x + 0.04, -0.17), shows, text, colour, tee=size == 1)
     buttons = (("RESET", "ALERTER", 0xE0B020), ("SANDERS", "SAND", 0x2F6FC0), ("HORN", "HORN", 0x2E9A50))

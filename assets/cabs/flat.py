@@ -28,7 +28,8 @@ class FlatTwin:
 
     def write(self) -> CabView:
         """Writes the pictures, and returns what the .cvf is to hold."""
-        model, views = self._model, []
+        model = self._model
+        views: list[Viewpoint] = []
         fixed = [node for node in range(BODY, len(self._shape.matrices)) if not any(node in own for own in model.nodes)]
         down_deg = model.direction_deg[0]
         # The horizon must be on the same row for the game's lens as for ours.

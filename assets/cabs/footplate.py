@@ -44,7 +44,7 @@ def _add_gauges(cab: CabModel, boiler_bar: float) -> None:
         Scale("VACUUM", "inHg", 0, 30, 5, 5), "INCHES_OF_MERCURY", ("VACUUM_RESERVOIR_PRESSURE", "BRAKE_PIPE")
     )
     for dial, across_m, place, turn_deg in (
-        (boiler, 0.23, (-0.68, 0.1, 1.16), -26),
+        (boiler, 0.23, (-0.68, 0.07, 1.16), -26),
         (speed, 0.21, (-0.16, -0.41, 1.3), -6),
         (vacuum, 0.19, (-0.42, -0.13, 1.2), -18),
         (chest, 0.16, (-0.45, 0.09, 1.24), -18),
@@ -55,7 +55,7 @@ def _add_gauges(cab: CabModel, boiler_bar: float) -> None:
         foot = face.point(0, -radius, -0.03)
         pipe(
             cab.body,
-            [foot, foot - (0, 0.08, 0), (foot[0] - 0.06, foot[1] - 0.16, _FRONT_M)],
+            np.add(foot, [(0, 0, 0), (0, -0.08, 0), (-0.06, -0.16, _FRONT_M - foot[2])]),
             0.007,
             _metal(cab, _COPPER),
         )
@@ -67,7 +67,7 @@ def _add_backhead(cab: CabModel, backhead: Plate) -> None:
         for y in np.linspace(-0.72, 0.42, 7):
             backhead.moved(x, y).turned([(0, 0.013), (0.007, 0.009), (0.009, 0)], cab.black, 6)
     for side, number in ((1, 1), (-1, 2)):
-        _add_water_glass(cab, backhead.moved(side * 0.17, 0.5))
+        _add_water_glass(cab, backhead.moved(side * 0.15 - 0.04, 0.5))
         feed = [
             (side * 0.1, 0.84, 0.03),
             (side * 0.52, 0.74, 0.05),
@@ -82,12 +82,9 @@ def _add_backhead(cab: CabModel, backhead: Plate) -> None:
     hole = backhead.moved(0, -0.4)
     hole.shadow(0.5, 0.4, 0.08)
     mouth = hole.slab(0.5, 0.38, 0.03, _metal(cab, 0x3A3632), 0.17)
-    for size, colour in ((1.0, 0xC8320A), (0.85, 0xFF7A14), (0.62, 0xFFC040), (0.36, 0xFFF0B0)):
-        mouth.moved(0, -0.05 * (1 - size)).slab(
-            0.4 * size, 0.28 * size, 0.008 * (1.2 - size), cab.art.plain(colour, FULL_BRIGHT), 0.14
-        )
+    mouth.slab(0.4, 0.28, 0.004, cab.black, 0.14, cab.art.fire())
     for y in (-0.17, 0.17):
-        mouth.moved(0, y).slab(0.96, 0.03, 0.04, cab.steel, 0.008)
+        mouth.moved(0, y).slab(0.8, 0.025, 0.035, _metal(cab, 0x55575C), 0.008)
     worked(cab, "FIREHOLE", LEVER_FRAMES, vertical=False, backward=False)
     for side in (1, -1):
         door = mouth.moved(side * 0.118, 0, 0.01)
@@ -98,7 +95,6 @@ def _add_backhead(cab: CabModel, backhead: Plate) -> None:
             cab.steel,
         )
         slide(door.part, side * backhead.axes[0], np.linspace(0, 0.2, LEVER_FRAMES))
-    backhead.moved(0, -0.14).slab(0.5, 0.02, 0.16, _metal(cab, 0x4A4A4E), 0.008)
 
 
 def _add_water_glass(cab: CabModel, plate: Plate) -> None:
@@ -118,7 +114,7 @@ def _add_water_glass(cab: CabModel, plate: Plate) -> None:
 def _add_wheel(cab: CabModel, plate: Plate, shows: str, text: str, frames: int) -> None:
     plate.shadow(0.07, 0.07, 0.035)
     plate.turned([(0, 0.036), (0.03, 0.032), (0.04, 0.012), (0.08, 0.01)], _metal(cab, _BRASS), 12)
-    add_label(cab, plate.moved(0, -0.085, 0.012), text, 0.14, 0.028)
+    add_label(cab, plate.moved(0, -0.08, 0.075), text, 0.14, 0.028)
     worked(cab, shows, frames, vertical=False, backward=False)
     hub = plate.moved(lift=0.08)
     hub = hub.on(cab.moving(hub))
@@ -165,14 +161,15 @@ def _add_driving_controls(cab: CabModel, backhead: Plate, longest_cut_off: float
     for y, shows, text in ((0.0, "CYL_COCKS", "COCKS"), (-0.14, "SANDERS", "SAND")):
         add_label(cab, side.moved(0, y - 0.05), text, 0.08, 0.026)
         _add_pull(cab, side.moved(0, y), shows)
-    whistle = cab.plate((-0.27, 0.33, 1.1), -90, 180)
+    whistle = cab.plate((-0.26, 0.26, 1.1), -90, 180)
+    whistle.turned([(-0.6, 0.009), (0.02, 0.009), (0.02, 0)], _metal(cab, _COPPER), 8)
     _add_pull(cab, whistle, "WHISTLE", 0.17)
 
 
 def _add_pull(cab: CabModel, plate: Plate, shows: str, length_m: float = 0.05) -> None:
     worked(cab, shows, 2)
     rod = plate.on(cab.moving(plate))
-    rod.turned([(-0.2 if length_m > 0.1 else -0.08, 0.005), (length_m, 0.005)], cab.steel, 8)
+    rod.turned([(-0.06, 0.005), (length_m, 0.005)], cab.steel, 8)
     add_ball(rod.moved(lift=length_m), 0.022, _metal(cab, _BRASS))
     slide(rod.part, plate.out, [0.0, 0.05])
 

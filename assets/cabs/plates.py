@@ -82,7 +82,7 @@ class Plate:
             (_outline(width - 2 * inset, height - 2 * inset, radius - inset, 4 if radius < 0.1 else 10), lift)
             for inset, lift in steps
         ]
-        self._loft(np.array([self.point(*ring.T, lift) for ring, lift in rings]), paint)
+        self._loft(np.array([self.point(ring[:, 0], ring[:, 1], lift) for ring, lift in rings]), paint)
         self.polygon(rings[-1][0][:-1], top or paint, depth)
         return self.moved(lift=depth)
 
@@ -105,7 +105,7 @@ class Plate:
             (((0.055, 0), (0.048, 0.012), (0.034, 0.012), (0.02, -0.035)), frame),
             (((0.021, -0.035), (0.016, -0.022), (0.004, -0.024), (0, -0.045)), seal),
         ):
-            self._loft(np.array([self.point(*ring(wider).T, lift) for wider, lift in steps]), finish)
+            self._loft(np.array([self.moved(lift=lift).point(*ring(wider).T) for wider, lift in steps]), finish)
 
     def _loft(self, rings: Floats, paint: Paint) -> None:
         """Closed anticlockwise rings, each above or within the one before."""

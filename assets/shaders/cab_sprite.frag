@@ -8,4 +8,7 @@ void main() {
 #ifdef BACKDROP
     if (any(greaterThan(abs(uv - 0.5), vec2(0.5)))) colour = vec4(0.0, 0.0, 0.0, 1.0);
 #endif
+#ifdef OPAQUE
+    if (colour.a < 1.0) discard;
+#endif
 }

@@ -24,7 +24,7 @@ void main() {
 #ifdef POSED
     gl_Position = seen((pose_of(row[0].z) * vec4(point, -0.001, 1.0)).xyz);
 #else
-    gl_Position = vec4(point * placing.xy + placing.zw, 0.0, 1.0);
+    gl_Position = vec4(point * placing.xy + placing.zw, -0.99, 1.0);
 #endif
     // Half a texel in from the edge, or the next frame would bleed into this one.
     uv = (row[2].xy + 0.5 + share * (row[2].zw - 1.0)) / vec2(textureSize(p3d_Texture0, 0));

@@ -19,8 +19,8 @@ void main() {
         return;
     }
     seed = 6.283 * puff[3].x;
-    float slowed_s = (1.0 - exp(-DRAG * age_s)) / DRAG, radius_m = mix(puff[2].x, puff[2].y, pow(spent, 0.6));
-    vec3 drift = 0.6 * smoke[1].xyz + vec3(0.3 * sin(7.0 * seed), RISE_MPS, 0.3 * cos(11.0 * seed));
+    float slowed_s = (1.0 - exp(-DRAG * age_s)) / DRAG, radius_m = mix(puff[2].x, puff[2].y * (1.0 + 0.35 * sin(5.0 * seed)), pow(spent, 0.6));
+    vec3 drift = 0.6 * smoke[1].xyz + vec3(0.0, RISE_MPS, 0.0) + 0.17 * puff[2].y * sin(seed * vec3(7.0, 13.0, 17.0) + vec3(0.0, 1.0, 2.0));
     vec3 middle = smoke[0].xyz + puff[0].xyz + puff[1].xyz * slowed_s + drift * (age_s - slowed_s);
     float away_m = length(middle);
     vec3 ray = middle / away_m, right = normalize(cross(vec3(0.0, 1.0, 1e-4), ray));

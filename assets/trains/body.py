@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from assets.mesh import GLOSSY, Mesh, Paint, colour, sheet_normals
+from assets.mesh import FULL_BRIGHT, GLOSSY, Mesh, Paint, colour, sheet_normals
 from assets.painting import Canvas, Panel, noise, rgb, texture_of
 from runactivity.formats.shape_animation import Keys
 from runactivity.formats.texture import Texture
@@ -69,29 +70,40 @@ def add_shell(mesh: Mesh, shell: Shell, image: str) -> None:
         mesh.face(np.concatenate([floor, floor[-2::-1] * np.array([-1, 1, 1])]), colour(0x1A1A1A), both_sides=True)
 
 
+def _on_side(shell: Shell, side: int, rear_z: float, front_z: float, low: float, high: float, out_m: float) -> Floats:
+    """A patch that follows the body's side, laid out as a sheet that faces outward."""
+    widths, heights = np.array(shell.outline).T
+    z, y = np.meshgrid(np.array([rear_z, front_z])[::side], [low, *heights[(low < heights) & (heights < high)], high])
+    return np.stack([side * (np.interp(y, heights, widths) + out_m), y, z], axis=-1)
+
+
+def add_lit_window(mesh: Mesh, shell: Shell, rear_z: float, front_z: float, low: float, high: float, glow: int) -> None:
+    paint = colour(glow, FULL_BRIGHT)
+    for side in (-1, 1):
+        points = _on_side(shell, side, rear_z, front_z, low, high, 0.015)
+        mesh.sheet(points, paint.uvs(points[..., 2], points[..., 1]), paint)
+
+
 def add_door(mesh: Mesh, shell: Shell, image: str, middle_z: float, width_m: float, leaves: int) -> None:
     """A plug door on each side. Shut, it lies just inside the painted one; it pushes out and then slides."""
-    widths, heights = np.array(shell.outline).T
-    levels = np.array([DOOR_FOOT_M, *(y for y in heights if DOOR_FOOT_M < y < DOOR_HEAD_M), DOOR_HEAD_M])
-    half_m, dark = shell.length_m / 2, colour(0x17181A)
+    half_m = shell.length_m / 2
     skin, from_z = (Paint(image, _FRONT_SIDE), -_OVERLAP_M) if middle_z > 0 else (Paint(image, _REAR_SIDE), -half_m)
-    edges = np.linspace(middle_z - width_m / 2, middle_z + width_m / 2, leaves + 1).tolist()
-    # A single leaf slides toward the middle of the car.
-    ways = (-1, 1) if leaves == 2 else (-np.sign(middle_z),)
-    panels = [
-        (edges[0], edges[-1], dark, 0.0, 0.035),
-        *((*edges[at : at + 2], skin, way, 0.08) for at, way in enumerate(ways)),
-    ]
-    for side, letter in ((1, "A"), (-1, "D")):
-        for rear_z, front_z, paint, way, out_m in panels:
-            z, y = np.meshgrid((rear_z, front_z)[::side], levels)
-            points = np.stack([side * (np.interp(y, heights, widths) - 0.025), y, z], axis=-1)
-            uvs = paint.uvs((z - from_z) / (half_m + _OVERLAP_M), (y - SKIN_BOTTOM_M) / (SKIN_TOP_M - SKIN_BOTTOM_M))
+
+    def add_panel(rear_z: float, front_z: float, paint: Paint, out_m: float, slid_m: float) -> None:
+        for side, letter in ((1, "A"), (-1, "D")):
+            points = _on_side(shell, side, rear_z, front_z, DOOR_FOOT_M, DOOR_HEAD_M, -0.025)
+            up = (points[..., 1] - SKIN_BOTTOM_M) / (SKIN_TOP_M - SKIN_BOTTOM_M)
             part = mesh.part(f"DOOR_{letter}{len(mesh.parts)}", (0, 0, 0))
-            part.sheet(points, uvs, paint)
-            slid_m = 0.92 * way * (front_z - rear_z)
+            part.sheet(points, paint.uvs((points[..., 2] - from_z) / (half_m + _OVERLAP_M), up), paint)
             moves = [(0, 0, 0, 0), (1, side * out_m, 0, 0.1 * slid_m), (2, side * out_m, 0, slid_m)]
             part.keys = Keys(np.zeros((0, 5)), np.array(moves, float))
+
+    edges = np.linspace(middle_z - width_m / 2, middle_z + width_m / 2, leaves + 1)
+    add_panel(edges[0], edges[-1], colour(0x17181A), 0.035, 0.0)
+    for rear_z, front_z in pairwise(edges):
+        # Two leaves part, and a single one slides toward the middle of the car.
+        way = np.sign(rear_z + front_z - 2 * middle_z if leaves == 2 else -middle_z)
+        add_panel(rear_z, front_z, skin, 0.08, 0.92 * way * (front_z - rear_z))
 
 
 def add_wiper(mesh: Mesh, shell: Shell, way: int, x: float, foot_m: float, length_m: float) -> None:

@@ -43,7 +43,11 @@ def _light(place: tuple[float, float, float], way: int, argb: int, radius_m: flo
         opening_deg=32.0,
     )
     return Light(
-        is_cone=is_cone, conditions=LightConditions(**conditions), fade_in_s=0.2, fade_out_s=0.3, states=[state]
+        is_cone=is_cone,
+        conditions=LightConditions.model_validate(conditions),
+        fade_in_s=0.2,
+        fade_out_s=0.3,
+        states=[state],
     )
 
 

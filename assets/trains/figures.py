@@ -153,7 +153,6 @@ def _unit_car(
         2.6 if has_cab else 0.9,
         brake_system="EP",
         passenger_capacity=72.0,
-        passenger_eye_m=(0.9, 2.45, 0.5),
         anti_slip=True,
         driven_mass_kg=tonnes * 500.0,
         pantograph_delay_s=4.0,
@@ -251,9 +250,7 @@ def vehicle_files() -> dict[str, VehicleFile]:
         *_locomotives(),
         _vacuum_braked(_wagon("tender", "Tender", 50, 8.2, 0.65, 1.0, wheel_radius_m=0.47)),
         _vacuum_braked(_wagon("old_coach", "Carriage", 34, 20.2, 0.85, 0.9, passenger_capacity=64.0)),
-        VehicleFile(
-            _wagon("coach", "Carriage", 40, 24.5, 1.05, 0.75, passenger_capacity=66.0, passenger_eye_m=(0.9, 2.45, 0.5))
-        ),
+        VehicleFile(_wagon("coach", "Carriage", 40, 24.5, 1.05, 0.75, passenger_capacity=66.0)),
         VehicleFile(_wagon("van", "Freight", 48, 16.5, 0.7, 0.9)),
         VehicleFile(_wagon("open_wagon", "Freight", 72, 14.0, 0.62, 1.2, brake_equipment=_TRIPLE_VALVE)),
         VehicleFile(_wagon("hopper", "Freight", 76, 13.5, 0.62, 1.2)),

@@ -1,11 +1,12 @@
 """Writes the built-in vehicles and consists into an install."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from assets.cabs.files import cab_steps, fitted_with_cab
-from assets.mesh import PALETTE, Mesh, palette_texture
+from assets.cabs.files import cab_steps, fitted_inside
+from assets.mesh import FULL_BRIGHT, PALETTE, Mesh, palette_texture
 from assets.trains import wagons
 from assets.trains.body import Shell, paint_skin
 from assets.trains.effects import COAL, fitted_with_effects
@@ -14,10 +15,12 @@ from assets.trains.locomotives import diesel_locomotive, electric_locomotive
 from assets.trains.passenger import BRANCH, EXPRESS, HERITAGE, REGIONAL, SUBURBAN, passenger_car
 from assets.trains.steam import coal, steam_engine, tender
 from runactivity.formats.consist import Consist, ConsistEntry, write_consist
+from runactivity.formats.shape import Shape, ShapeDescriptor
 from runactivity.formats.shape_writer import write_shape
 from runactivity.formats.texture import write_ace
 from runactivity.formats.units import KPH
 from runactivity.formats.vehicle import VehicleFile, write_vehicle
+from runactivity.formats.writer import declared_node, write_text
 
 FOLDER = "Highball"
 RAIL_TOP_M = 0.05  # Above a vehicle's origin.
@@ -92,10 +95,22 @@ def _write_vehicle(folder: Path, name: str, file: VehicleFile) -> None:
         write_ace(folder / f"{name}.ace", paint_skin(shell, len(name)))
     else:
         mesh = _PLAIN[name](length_m)
-    write_shape(folder / f"{name}.s", mesh.shape(RAIL_TOP_M))
+    _write_with_night_part(folder / f"{name}.s", mesh.shape(RAIL_TOP_M))
     write_vehicle(
         folder / (f"{name}.eng" if file.engine else f"{name}.wag"),
-        fitted_with_cab(name, fitted_with_effects(name, file)),
+        fitted_inside(name, fitted_with_effects(name, file)),
+    )
+
+
+def _write_with_night_part(path: Path, shape: Shape) -> None:
+    """What shines by itself, as the windows do, becomes the sub-object that is drawn only at night."""
+    parted = [
+        replace(each, sub_object=int(shape.materials[each.material].lighting == FULL_BRIGHT))
+        for each in shape.primitives
+    ]
+    write_shape(path, replace(shape, primitives=sorted(parted, key=lambda each: each.sub_object)))
+    write_text(
+        path.with_suffix(".sd"), "t1", declared_node("shape", ShapeDescriptor(shape=path.name, has_night_part=True))
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from assets.mesh import Mesh, colour
 from assets.painting import Panel, shade
-from assets.trains.body import DOOR_FOOT_M, DOOR_HEAD_M, End, Shell, add_door, add_shell, add_wiper
+from assets.trains.body import DOOR_FOOT_M, DOOR_HEAD_M, End, Shell, add_door, add_lit_window, add_shell, add_wiper
 from assets.trains.fittings import (
     BLACK,
     IRON,
@@ -62,18 +62,25 @@ def _paint_bands(panel: Panel, livery: Livery) -> None:
     panel.band(3.39, 3.43, shade(livery.roof, 0.5))
 
 
+def _windows(
+    half_m: float, cabs: tuple[int, ...], doors: tuple[float, ...], door_m: float
+) -> list[tuple[float, float]]:
+    limits = [-half_m + (3.3 if -1 in cabs else 0.3), half_m - (3.3 if 1 in cabs else 0.3)]
+    edges = sorted([*limits, *(door + side * (door_m / 2 + 0.2) for door in doors for side in (-1, 1))])
+    return [
+        (left + 0.18, right - 0.18)
+        for start, end in zip(edges[::2], edges[1::2], strict=True)
+        for left, right in pairwise(np.linspace(start, end, round((end - start) / 1.8) + 1))
+    ]
+
+
 def _paint_side(
     livery: Livery, half_m: float, cabs: tuple[int, ...], doors: tuple[float, ...], door_m: float, panel: Panel
 ) -> None:
     _paint_bands(panel, livery)
-    limits = [-half_m + (3.3 if -1 in cabs else 0.3), half_m - (3.3 if 1 in cabs else 0.3)]
-    edges = sorted([*limits, *(door + side * (door_m / 2 + 0.2) for door in doors for side in (-1, 1))])
-    for start, end in zip(edges[::2], edges[1::2], strict=True):
-        count = round((end - start) / 1.8)
-        for left in np.linspace(start, end, count + 1)[:-1]:
-            right = left + (end - start) / count
-            panel.window(left + 0.18, 2.05, right - 0.18, 2.95, SEAL)
-            panel.rectangle(left + 0.18, 2.68, right - 0.18, 2.71, 0x9A9EA2)
+    for left, right in _windows(half_m, cabs, doors, door_m):
+        panel.window(left, 2.05, right, 2.95, SEAL)
+        panel.rectangle(left, 2.68, right, 2.71, 0x9A9EA2)
     for door in doors:
         panel.rectangle(door - door_m / 2 - 0.03, 1.07, door + door_m / 2 + 0.03, 3.23, SEAL, 0.08)
         leaves = np.linspace(door - door_m / 2, door + door_m / 2, 3 if door_m > 1 else 2)
@@ -114,6 +121,9 @@ def passenger_car(
     side = partial(_paint_side, livery, half_m, cabs, doors, door_m)
     shell = Shell(body_m, OUTLINE, nose if 1 in cabs else inner, nose if -1 in cabs else inner, side)
     add_shell(mesh, shell, image)
+    for left, right in _windows(half_m, cabs, doors, door_m):
+        for low, high, glow in ((2.08, 2.3, 0xA89468), (2.3, 2.67, 0xDCC48C), (2.72, 2.92, 0xF8E8B8)):
+            add_lit_window(mesh, shell, left + 0.03, right - 0.03, low, high, glow)
     for z in doors:
         add_door(mesh, shell, image, z, door_m, 2 if power else 1)
     add_bogies(mesh, length_m - 7.2, 2.5, 0.44)

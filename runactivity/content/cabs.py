@@ -1,6 +1,7 @@
 """Which cabs an engine has, and where their files are."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 from runactivity.content.installs import find_file, override_of
@@ -54,9 +55,15 @@ def has_cab(kind: VehicleType) -> bool:
     return bool(kind.file.engine and (kind.file.engine.cab_view or kind.file.wagon.cabs_3d))
 
 
+@lru_cache(maxsize=256)
 def has_rear_cab(kind: VehicleType) -> bool:
-    turns = {looks_back(cab.direction_deg) for cab in kind.file.wagon.cabs_3d}
-    return has_cab(kind) and (len(turns) == 2 or cab_view_file(kind, rear=True) is not None)
+    """Its only cab may be the one that looks backward. What is wrong with a cab is reported when it is shown."""
+    if not has_cab(kind):
+        return False
+    if cab_view_file(kind, rear=True) or any(looks_back(cab.direction_deg) for cab in kind.file.wagon.cabs_3d):
+        return True
+    only = _read(cab_view_file(kind), Problems())
+    return bool(only and only.viewpoints and only.looks_back)
 
 
 def find_picture(folder: Path, name: str, variant: str = "") -> Path | None:
@@ -111,3 +118,24 @@ def _read(path: Path | None, problems: Problems) -> Cab | None:
         problems.add(error.problem)
         return None
     return Cab(path.parent, file.viewpoints, file.controls)
+
+
+def saloons_of(kind: VehicleType, stock: RollingStock, problems: Problems) -> list[Cab]:
+    """What a passenger in it may be shown, best first: its own inside, then the built-in one."""
+    wagon = kind.file.wagon
+    own = _saloon(kind, problems)
+    if not (own or wagon.seats or wagon.passenger_capacity or wagon.type.lower() == "carriage"):
+        return []
+    built_in = _saloon(stock.built_in("coach"), problems)
+    if built_in and wagon.seats and (eye_m := wagon.seats[0].eye_m):
+        built_in = built_in.with_eye_at((built_in.eye_m()[0], *eye_m[1:]))
+    return [cab for cab in (own, built_in) if cab]
+
+
+def _saloon(kind: VehicleType, problems: Problems) -> Cab | None:
+    if (inside := next((inside for inside in kind.file.wagon.insides if inside.shape), None)) is None:
+        return None
+    if (shape := find_file([kind.path.parent], inside.shape)) is None:
+        problems.warn(inside.where, f"the passenger cabin {inside.shape} is missing; using the built-in one")
+        return None
+    return Cab(shape.parent, [Viewpoint(eye_m=inside.eye_m or (0.0, 2.5, 0.0))], [], shape)

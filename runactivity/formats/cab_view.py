@@ -1,5 +1,6 @@
 """Cabs (.cvf): the pictures, where the driver's eye is in each, and the controls on the front one."""
 
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated
 
@@ -120,8 +121,10 @@ def read_cab_view(path: Path, problems: Problems) -> CabView:
 def _control_blocks(tree: Tree) -> list[int]:
     """Sought at any depth, so that one control's stray bracket does not take the later ones with it."""
     known = {block for kind in KINDS for block in tree.descendants(ROOT, kind).tolist()}
-    listed = (block for group in tree.descendants(ROOT, "CabViewControls") for block in tree.children(group).tolist())
+    listed = {block for group in tree.descendants(ROOT, "CabViewControls") for block in tree.children(group).tolist()}
     blocks = sorted(known.union(block for block in listed if len(tree.children(block, "Type"))))
+    if damaged := [before for before, block in pairwise(blocks) if before in listed and block not in listed]:
+        tree.problems.warn(tree.where(damaged[0]), "this control's brackets do not balance; reading what is whole")
     if len(blocks) > MAX_CONTROLS:
         tree.problems.warn(tree.where(blocks[MAX_CONTROLS]), f"leaving out controls past the limit of {MAX_CONTROLS}")
     return blocks[:MAX_CONTROLS]

@@ -109,7 +109,6 @@ class Wagon(Block):
     gauge_m: Annotated[tuple[float, float], Key("ORTSTrackGauge"), LENGTH] = (0.0, 0.0)
     wheelbase_m: Annotated[tuple[float, float], Key("ORTSRigidWheelBase"), LENGTH] = (0.0, 0.0)
     passenger_capacity: Annotated[float | None, Key("PassengerCapacity")] = None
-    passenger_eye_m: Annotated[tuple[float, float, float] | None, Key("Inside/PassengerCabinHeadPos")] = None
     insides: Annotated[list[Inside], Key("Inside")] = []
     other_seats: Annotated[list[Seat], Key("ORTSAlternatePassengerViewPoints/ORTSAlternatePassengerViewPoint")] = []
     cabs_3d: Annotated[list[Cab3D], Key("ORTS3DCab")] = []

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-import panda3d.core as p3d
 
 from runactivity.content.cabs import Cab, borrowed_cabs, own_cabs
 from runactivity.content.rolling_stock import VehicleType
@@ -15,23 +14,22 @@ from runactivity.jit import Floats
 from runactivity.simulator.commands import Command
 from runactivity.simulator.physics.train_spec import TrainSpec
 from runactivity.simulator.simulator import Simulator
-from runactivity.simulator.snapshot import Snapshot
+from runactivity.simulator.snapshot import Snapshot, TrainView
 from runactivity.viewer.cab.flat_cab import FlatCab
 from runactivity.viewer.cab.hand import Hold
-from runactivity.viewer.cab.pictures import Lighting
 from runactivity.viewer.cab.readings import Readout
+from runactivity.viewer.cab.saloons import Saloons
 from runactivity.viewer.cab.solid_cab import SolidCab
+from runactivity.viewer.cab.stage import Form, Stage
 from runactivity.viewer.display import Display
 from runactivity.viewer.frame import Frame
 from runactivity.viewer.processes.loader import Job, LoaderProcess
-from runactivity.viewer.uniforms import shared_rows
 from runactivity.viewer.world import World
 
 _PAN_ROWS_PER_S = 220.0
-_DARK_BELOW = -0.085  # The sine of the sun's height.
+_SALOON_LIGHT = 0.8
 _KEPT = 3  # Cabs that stay loaded, so that changing back is immediate.
 End = tuple[VehicleType, bool]  # A vehicle, and whether it is its rear cab.
-Form = FlatCab | SolidCab
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,16 +54,10 @@ class Cabs:
         loader: LoaderProcess,
         send: Callable[[Command], None],
     ) -> None:
-        self._display, self._scene, self._hand_over, self._send = display, world.scene, loader.hand_over, send
+        self._display, self._hand_over, self._send = display, loader.hand_over, send
         self._stock, self._problems = simulator.railway.stock, simulator.problems
         self._field_of_view_deg = simulator.settings.field_of_view_deg
-        self._root = p3d.NodePath("cab")
-        self._root.set_antialias(p3d.AntialiasAttrib.M_multisample if display.quality.samples else 0)
-        self._light = shared_rows(self._root, "light", 2)
-        self._region = display.output.make_display_region()
-        self._region.set_sort(5)
-        self._region.set_camera(self._root.attach_new_node(p3d.Camera("cab")))
-        self._region.set_active(False)
+        self._stage, self._saloons = Stage(display, world.scene), Saloons(self._stock, self._problems, self._hand_over)
         self._loaded: dict[End, list[Form]] = {}  # This and the next belong to the loader thread.
         self._wanted: End | None = None
         self._forms: list[Form] = []
@@ -77,7 +69,7 @@ class Cabs:
 
     def jobs(self, snapshot: Snapshot) -> list[Job]:
         end = end_in_use(snapshot.player.spec) if snapshot.player else None
-        return [(-2.0, partial(self._load, end))] if end and end != self._wanted else []
+        return self._saloons.jobs() + ([(-2.0, partial(self._load, end))] if end and end != self._wanted else [])
 
     def _load(self, end: End) -> None:
         if (forms := self._loaded.pop(end, None)) is None:
@@ -101,13 +93,8 @@ class Cabs:
 
     def _enter(self, forms: list[Form]) -> None:
         self.release()
-        if self.form:
-            self.form.node.detach_node()
         self._forms, self.form, self._indicated = forms, forms[-self._prefers_flat], None
-        self.form.node.reparent_to(self._root)
-        self._region.set_clear_depth_active(isinstance(self.form, SolidCab))
-        for texture in self.form.textures:
-            texture.prepare(self._display.context.get_prepared_objects())
+        self._stage.prepare(self.form)
 
     @property
     def viewpoint(self) -> CabViewpoint | None:
@@ -119,25 +106,26 @@ class Cabs:
         return CabViewpoint(np.array(form.cab.eye_m(form.view)), yaw, pitch, field_of_view_deg, not field_of_view_deg)
 
     def update(self, frame: Frame) -> None:
-        train, form, scene = frame.snapshot.player, self.form, self._scene
-        model = frame.models.get(train.spec) if train and frame.view.in_cab and not self._is_hidden else None
-        self._region.set_active(bool(model and form))
-        if not (train and model and form):
-            return
+        view, train = frame.view, frame.snapshot.player
+        model = frame.models.get(view.train) if view.train else None
+        if model is None or view.train is None or view.inside is None:
+            self._stage.put(None)
+        elif view.in_cab and train and self.form and not self._is_hidden:
+            now = self._indicate(self.form, frame.snapshot, train)
+            self._stage.show(self.form, view, model.frame_of(view.inside), now.controls["cab_light"] > 0)
+        elif not view.in_cab and (saloon := self._saloons.inside(view.train.vehicles[view.inside].type)):
+            self._stage.show(saloon, view, model.frame_of(view.inside), False, _SALOON_LIGHT)
+        else:
+            self._stage.put(None)
+
+    def _indicate(self, form: Form, snapshot: Snapshot, train: TrainView) -> Readout:
         if self._now is None or self._now.spec is not train.spec:
             self._now = Readout(train)
-        if frame.snapshot is not self._indicated:
-            self._indicated = frame.snapshot
-            self._now.read(frame.snapshot, train)
+        if snapshot is not self._indicated:
+            self._indicated = snapshot
+            self._now.read(snapshot, train)
             form.indicate(self._now)
-        light = scene.light
-        self._light[0, :3], self._light[1, :3] = scene.light_at_eye, 0 if scene.in_tunnel else light.sunlight
-        if isinstance(form, SolidCab):
-            form.look(
-                frame.view, model.frame_of(train.spec.lead), frame.field_of_view_deg, self._display.size, light.to_sun
-            )
-        is_dark = scene.in_tunnel or light.sun[1] <= _DARK_BELOW
-        form.light(Lighting(is_dark * (1 + (self._now.controls["cab_light"] > 0))))
+        return self._now
 
     def step_view(self, step: int) -> None:
         if isinstance(self.form, FlatCab):
@@ -161,7 +149,7 @@ class Cabs:
 
     def control_at(self, x: float, y: float) -> str | None:
         """The name of the simulator's control that is under that pixel."""
-        grip = self.form.grip_at((x, y)) if self.form and self._region.is_active() else None
+        grip = self.form.grip_at((x, y)) if self.form and self.form is self._stage.shown else None
         return grip.switch.control if grip else None
 
     def place_of(self, control: str) -> tuple[float, float] | None:
@@ -171,7 +159,7 @@ class Cabs:
     def press(self, x: float, y: float) -> bool:
         """Says whether there was a control to take hold of."""
         self.release()
-        if self.form and self._now and self._region.is_active() and (grip := self.form.grip_at((x, y))):
+        if self.form and self._now and self.form is self._stage.shown and (grip := self.form.grip_at((x, y))):
             self._hold = Hold(grip, (x, y), self._now)
             self._send_all(self._hold.press())
         return self._hold is not None

@@ -14,7 +14,7 @@ from runactivity.viewer.cab.hand import Grip, Pixel, can_be_worked, drag_directi
 from runactivity.viewer.cab.indications import Instrument, refresh
 from runactivity.viewer.cab.pictures import Lighting, Pictures
 from runactivity.viewer.cab.readings import Readout
-from runactivity.viewer.cab.sprites import Cutting, Sprites, picture_texture
+from runactivity.viewer.cab.sprites import AFTER_WORLD, Cutting, Sprites, draw_opaque_first, picture_texture
 
 FEWEST_ROWS = 340  # A window that would show less of the cab's height gets bars at its sides instead.
 _SKY_ROWS = 45  # The picture starts low enough to show the controls, but keeps this much above the horizon.
@@ -56,9 +56,9 @@ class FlatCab:
             except UnusableFile as error:
                 problems.warn(view.where, f"{error.problem.message}; leaving out that view")
         self.node = p3d.NodePath("flat cab")
-        self.node.set_depth_test(False)
         self._back = Sprites()
         self._back_node = self._back.attach(self.node, "BACKDROP")
+        draw_opaque_first(self._back_node, "BACKDROP")
         self._add_controls(FlatControls(pictures), problems)
         lowest = max((control.box[1] + control.box[3] for control in self._worked), default=HEIGHT)
         horizon = HEIGHT / 2 - self._focal * math.tan(math.radians(cab.viewpoints[0].direction_deg[0]))
@@ -77,6 +77,7 @@ class FlatCab:
             except UnusableFile as error:
                 problems.warn(control.where, f"{error.problem.message}; leaving out this control")
         self._sprites, self._controls_node = controls.sprites, controls.sprites.attach(self.node)
+        self._controls_node.set_depth_test(False)
         day = controls.sheet.texture()
         self._sheets = [day, *(controls.sheet.texture(n) if controls.changes_with_lighting else day for n in (1, 2))]
 
@@ -85,7 +86,7 @@ class FlatCab:
         return Fit.of(self._size, self.letterboxed, self._first_row)
 
     def step_view(self, step: int) -> None:
-        in_turn = [view for view in (1, 0, 2) if view in self._backdrops]
+        in_turn: list[int] = [view for view in (1, 0, 2) if view in self._backdrops]
         self.view = in_turn[min(max(in_turn.index(self.view) + step, 0), len(in_turn) - 1)]
 
     def pan(self, rows: float) -> None:
@@ -111,7 +112,7 @@ class FlatCab:
         self._back.buffer.send()
         self._back_node.set_texture(backdrop.textures[lighting])
         self._controls_node.set_texture(self._sheets[lighting])
-        (self._controls_node.hide if self.view else self._controls_node.show)()
+        (self._controls_node.hide if self.view else self._controls_node.show)(AFTER_WORLD)
 
     def indicate(self, now: Readout) -> None:
         if refresh(self._instruments, now):

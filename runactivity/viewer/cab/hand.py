@@ -42,7 +42,7 @@ class Hold:
         self._name, self._action = grip.switch.control, grip.switch.action
         self._handle = combined_handle(now.cab) if grip.control.type == "CP_HANDLE" else None
         self._began = SHARES["CP_HANDLE"](now) if self._handle else now.controls[self._name]
-        self._sent = {name: now.controls[name] for name in self._settings(self._began)}
+        self._sent = dict(now.controls)
 
     def press(self) -> list[Command]:
         if self._action is Action.TOGGLE:
@@ -59,7 +59,7 @@ class Hold:
         wanted = self._settings(self._began + share * (1.0 if self._handle else lever.maximum - lever.minimum))
         # Whichever is shut goes first, since power and brake lock each other out.
         changed = sorted((value, name) for name, value in wanted.items() if value != self._sent[name])
-        self._sent = wanted
+        self._sent |= wanted
         return [SetControl(name, value) for value, name in changed]
 
     def release(self) -> list[Command]:

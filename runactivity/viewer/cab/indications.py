@@ -98,12 +98,12 @@ def frame_values(control: CabControl, count: int) -> list[float]:
     frames, values = _positions(control, count), control.values[1:]
     if len(values) >= 2 and len(frames) == len(values) and len(set(frames)) > 1:
         # Of values that share a frame, the least counts.
-        pairs = sorted(dict(sorted(zip(frames, values, strict=True), reverse=True)).items())
-        return np.interp(np.arange(count), *zip(*pairs, strict=True)).tolist()
+        at_frame = dict(sorted(zip(frames, values, strict=True), reverse=True))
+        return np.interp(np.arange(count), sorted(at_frame), [at_frame[frame] for frame in sorted(at_frame)]).tolist()
     if len(values) == count > 1:
         return list(values)
-    low, high = control.scale
-    return np.linspace(*((low, high) if -1 <= min(low, high) < max(low, high) <= 1 else (0, 1)), count).tolist()
+    low, high = control.scale if -1 <= min(control.scale) < max(control.scale) <= 1 else (0.0, 1.0)
+    return np.linspace(low, high, count).tolist()
 
 
 def _lever_frame(control: CabControl, read: Reading, count: int) -> Callable[[Readout], int]:

@@ -232,6 +232,7 @@ STATES: dict[str, Reading] = {
     **_breaker_readings("ORTS_TRACTION_CUT_OFF_RELAY_"),
     **dict.fromkeys(_ALWAYS_ON, lambda now: 1),
 }
+KNOWN_TYPES = (*_MEASURES, *_EFFORTS, *SHARES, *STATES)
 
 
 def reading_of(control: CabControl) -> Reading | None:

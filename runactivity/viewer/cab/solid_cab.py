@@ -19,7 +19,7 @@ from runactivity.viewer.cab.solid_parts import SolidParts
 from runactivity.viewer.cameras import View
 from runactivity.viewer.uniforms import shared_rows
 
-NEAR_M, FAR_M = 0.04, 120.0
+NEAR_M, FAR_M = 0.06, 120.0
 _SHORTEST_DRAG = 0.2  # Of the window's height.
 _LEAST_REACH_M = 0.018
 
@@ -49,16 +49,14 @@ class SolidCab:
         low, high = far.min(axis=0), far.max(axis=0)
         return (low + high) / 2, max(float(np.linalg.norm(high - low)) / 2, _LEAST_REACH_M)
 
-    def look(
-        self, view: View, vehicle: Floats, field_of_view_deg: float, size: tuple[int, int], to_sun: Floats
-    ) -> None:
+    def look(self, view: View, vehicle: Floats, size: tuple[int, int], to_sun: Floats) -> None:
         """`vehicle` is its three axes and its place in the world."""
         # This runs for every frame, and on three numbers plain arithmetic is quicker than numpy.
         eye, forward, up, sun = (
             np.array([view.eye - vehicle[3], view.forward, view.up, to_sun]) @ vehicle[:3].T
         ).tolist()
         right = _unit(_cross(up, forward))
-        zoom, self._size = 1 / math.tan(math.radians(field_of_view_deg) / 2), size
+        zoom, self._size = 1 / math.tan(math.radians(view.field_of_view_deg) / 2), size
         eye = [at - shift for at, shift in zip(eye, self.cab.shift_m, strict=True)]
         self._sight_rows[:] = (
             (*right, zoom * size[1] / size[0]),

@@ -15,11 +15,12 @@ from runactivity.formats.problems import Problems, UnusableFile
 from runactivity.formats.shape import Material, Shape
 from runactivity.formats.texture import read_texture
 from runactivity.jit import Bytes
-from runactivity.viewer.cab.sprites import blend, resized
+from runactivity.viewer.cab.sprites import AFTER_WORLD, blend, resized
 from runactivity.viewer.quads import placed_by_shader
 from runactivity.viewer.shaders import shader
 
 _SIDES = (256, 1024, 2048)
+NEUTRAL_RGB = 0.5, 0.5, 0.5
 _MATT, _GLOSSY, _SELF_LIT = range(3)  # The same numbers are in cab.frag.
 _FINISHES = {-6: _GLOSSY, -7: _GLOSSY, -8: _SELF_LIT}
 
@@ -63,12 +64,12 @@ class SolidMesh:
             node.set_bin("fixed", int(blended))
             if blended:
                 blend(node)
+            else:
+                node.hide(AFTER_WORLD)
 
     def _add_layers(self, name: str, colour: tuple[float, ...]) -> tuple[int, int, int, int]:
         """The side of its array, its layers by day and by night, and its bits of alpha."""
-        plain = np.full((1, 1, 4), np.clip((*colour, 1), 0, 1) * (128 if name else 255), np.uint8) | np.uint8(
-            [0, 0, 0, 255]
-        )
+        plain = (255 * np.clip([[(*(NEUTRAL_RGB if name else colour), 1)]], 0, 1)).astype(np.uint8)
         day, night = (self._read(name, variant) for variant in ("", "NIGHT"))
         if name and not day:
             self._problems.warn(self._path, f"the texture {name} is missing; using plain grey")

@@ -17,6 +17,8 @@ from runactivity.viewer.uniforms import PoseBuffer
 
 Vector = tuple[float, float]
 WHITE: Rgb = (1.0, 1.0, 1.0)
+# What is opaque is drawn before the world, which is then spared all the pixels behind it. The rest comes after.
+BEFORE_WORLD, AFTER_WORLD = p3d.BitMask32.bit(0), p3d.BitMask32.bit(1)
 ALWAYS_LIT = 0b111
 GLYPHS = "0123456789: .-ap"  # Four by four, as a 3D cab's own font is laid out.
 MOST_GLYPHS = 8
@@ -99,6 +101,17 @@ def blend(node: Any) -> None:
     kinds = p3d.ColorBlendAttrib
     node.set_attrib(kinds.make(kinds.M_add, kinds.O_one, kinds.O_one_minus_incoming_alpha))
     node.set_depth_write(False)
+    node.hide(BEFORE_WORLD)
+
+
+def draw_opaque_first(sprites: Any, *defines: str) -> None:
+    """Gives a node of sprites a twin that draws only their opaque pixels."""
+    twin = sprites.attach_new_node(sprites.node().make_copy())
+    twin.set_state(p3d.RenderState.make(p3d.ColorBlendAttrib.make_off()))
+    twin.set_shader(shader("cab_sprite", "cab_sprite", "OPAQUE", *defines))
+    twin.set_depth_write(True)
+    twin.show_through(BEFORE_WORLD)
+    twin.hide(AFTER_WORLD)
 
 
 class Sprites:

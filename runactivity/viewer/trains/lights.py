@@ -77,7 +77,8 @@ def is_lit(wanted: LightConditions, train: Running, vehicle: int, count: int, fa
 
 def add_lamps(lights: list[Light], rig: Rig, surfaces: list[Surface]) -> Lamps:
     """Gives each a part of the rig and, unless it is a cone, a glow among the surfaces."""
-    rows, conditions = [], []
+    rows: list[tuple[object, ...]] = []
+    conditions = []
     for light in lights:
         states = light.states + (light.states[-2:0:-1] if light.back_and_forth else [])
         starts_s = np.cumsum([0.0, *(state.duration_s for state in states)])

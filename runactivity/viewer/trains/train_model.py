@@ -1,6 +1,8 @@
 """One train's vehicles merged into a few draw calls, and the buffer of poses that moves them."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 from operator import itemgetter
 from typing import Any
 
@@ -11,6 +13,7 @@ from runactivity.jit import Floats, Records
 from runactivity.simulator.physics.records import CONTROL_NAMES
 from runactivity.simulator.snapshot import TrainView
 from runactivity.viewer.batches import Batches, bound
+from runactivity.viewer.passes import CAMERA_MASK
 from runactivity.viewer.texture_pages import Lease
 from runactivity.viewer.trains.lights import Running, is_lit, shine
 from runactivity.viewer.trains.poses import CAR, pose_train
@@ -26,6 +29,7 @@ _SEEN = (
     *("bell", "horn", "cylinder_cocks", "emergency"),
 )
 _seen_controls = itemgetter(*map(CONTROL_NAMES.index, _SEEN))
+_STRAIGHT_AHEAD = 0.85  # A cosine.
 _REVIEW_S = 0.5  # What changes slowly, such as the smoke, is looked at this often, and by each train in its turn.
 
 
@@ -64,7 +68,8 @@ class TrainModel:
         self._running: Running | None = None
         self._posed_at_s = self._smoked_at_s = self._reviewed_at_s = -math.inf
         self._hidden: int | None = None
-        self._posing: tuple[Any, ...] = ()
+        self._posing: Callable[..., bool] = lambda *_: False
+        self._share = 0.0
         self._needs_sending = False
 
     def pose(
@@ -87,7 +92,7 @@ class TrainModel:
             if earlier.way is not view.way and abs(later_m[0] - earlier_m[0]) > 200:
                 earlier_m = later_m
             way, fixed = view.way, (self._parts, self._order, self._keys, self._cars)
-            self._posing = way.graph.sections, cants, way.pieces, *fixed, earlier_m, later_m
+            self._posing = partial(pose_train, way.graph.sections, cants, way.pieces, *fixed, earlier_m, later_m)
         elapsed_s, self._posed_at_s = min(abs(clock_s - self._posed_at_s), 1e6), clock_s
         self._needs_sending |= self._repose(share, elapsed_s, anew)
         if len(self._lamps):
@@ -95,7 +100,7 @@ class TrainModel:
 
     def _repose(self, share: float, elapsed_s: float, anew: bool) -> bool:
         self._share = share
-        return pose_train(*self._posing, share, elapsed_s, anew, self.positions_m, self._poses, self._buffer.rows)
+        return self._posing(share, elapsed_s, anew, self.positions_m, self._poses, self._buffer.rows)
 
     def _review(self, view: TrainView, clock_s: float, outside: tuple[bool, int]) -> None:
         values = view.state.whole["controls"].item()
@@ -128,9 +133,18 @@ class TrainModel:
             at_m = float(self.positions_m[lead] * self.facings[lead])
             smoke.emit(self._nozzles, self._poses, self._poses[self._bodies[lead]], speed_mps, at_m, elapsed_s)
 
-    def show(self, away: list[float], hidden_vehicle: int | None) -> None:
+    def is_behind(self, vehicle: int, forward: Floats) -> bool:
+        """Whether someone in that vehicle, who looks that way, looks out of the end of the train."""
+        along = self.facings[vehicle] * (self._poses[self._bodies[vehicle], 2] @ forward)
+        return (vehicle == 0 and along > _STRAIGHT_AHEAD) or (
+            vehicle == len(self._bodies) - 1 and along < -_STRAIGHT_AHEAD
+        )
+
+    def show(self, away: list[float], hidden_vehicle: int | None, only_its_shadow: bool = False) -> None:
         """`away` is where its `place` is from the eye."""
-        if hidden_vehicle != self._hidden and self._posing:
+        if only_its_shadow != self.node.is_hidden(CAMERA_MASK):
+            (self.node.hide if only_its_shadow else self.node.show)(CAMERA_MASK)
+        if hidden_vehicle != self._hidden:
             self._cars["hidden"], self._hidden = np.arange(len(self._cars)) == hidden_vehicle, hidden_vehicle
             self._needs_sending = self._repose(self._share, 0.0, True)
         self.node.set_pos(*away)

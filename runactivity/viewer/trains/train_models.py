@@ -1,10 +1,12 @@
 """Builds a model for each train that comes near, keeps them all posed, and drops those whose trains have gone."""
 
 import math
+from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
 
+from runactivity.content.rolling_stock import VehicleType
 from runactivity.jit import Floats
 from runactivity.simulator.physics.train_spec import TrainSpec
 from runactivity.simulator.simulator import Simulator
@@ -15,7 +17,7 @@ from runactivity.viewer.processes.loader import Job, LoaderProcess
 from runactivity.viewer.texture_pages import Lease
 from runactivity.viewer.trains.smoke import SEEN_WITHIN_M, Smoke
 from runactivity.viewer.trains.train_model import TrainModel
-from runactivity.viewer.trains.vehicle_model import VehicleBuilder
+from runactivity.viewer.trains.vehicle_model import VehicleBuilder, VehicleModel
 from runactivity.viewer.trains.workings import CLEAR, RAIN, SNOW
 from runactivity.viewer.world import World
 
@@ -29,14 +31,15 @@ class TrainModels:
     def __init__(self, simulator: Simulator, world: World, loader: LoaderProcess) -> None:
         self._world, self._scene, self._hand_over = world, world.scene, loader.hand_over
         self._view_distance_m = simulator.settings.view_distance_m
-        self._vehicle_model = cache(VehicleBuilder(simulator.railway.stock, world.resolver, simulator.problems).build)
-        self._built: dict[TrainSpec, TrainModel] = {}
+        self._stock, self._problems = simulator.railway.stock, simulator.problems
+        self._vehicle_model = cache(self._load_vehicle)
+        self._built: dict[TrainSpec, tuple[TrainModel, bool]] = {}  # With whether it has its night textures.
         self.shown: dict[TrainSpec, TrainModel] = {}
         self.smoke, self._clock_s = Smoke(world.scene), 0.0
 
     def jobs(self, eye: Floats, snapshot: Snapshot) -> list[Job]:
         jobs: list[Job] = []
-        kept = set()
+        kept, is_night = set(), self._world.environment.is_night(snapshot.clock_s)
         for view in snapshot.trains:
             away_m = -2.0
             if view is not snapshot.player:
@@ -44,12 +47,12 @@ class TrainModels:
                 away_m = max(float(np.linalg.norm(front - eye)) - view.spec.length_m, 0.0)
             if away_m < self._view_distance_m + _NEAR_M * (view.spec in self._built):
                 kept.add(view.spec)
-                if view.spec not in self._built:
-                    jobs.append((away_m, partial(self._build, view.spec)))
+                if view.spec not in self._built or self._built[view.spec][1] != is_night:
+                    jobs.append((away_m, partial(self._build, view.spec, is_night)))
         # Trains that couple or part become new ones. The old stay in sight until those are ready.
         if any(away_m < _NEAR_M for away_m, _ in jobs):
             return jobs
-        return jobs + [(-1.0, partial(self._drop, spec)) for spec in self._built.keys() - kept]
+        return jobs + [(-1.0, partial(self._replace, spec, None)) for spec in self._built.keys() - kept]
 
     def pose(self, before: Snapshot, after: Snapshot, share: float) -> None:
         """That share of the way from one snapshot to the next."""
@@ -68,10 +71,8 @@ class TrainModels:
         self.smoke.begin(view.eye, self._clock_s)
         for spec, model in self.shown.items():
             away = (model.place - view.eye).tolist()
-            if spec is view.train:
-                model.show(away, view.inside)
-            else:
-                model.show(away, None)
+            inside = view.inside if spec is view.train else None
+            model.show(away, inside, view.in_cab and inside is not None and model.is_behind(inside, view.forward))
             if (away_m := math.hypot(*away) - model.reach_m) < SEEN_WITHIN_M:
                 model.smoke(self.smoke)
                 beams += [(away_m * (spec is not view.train), model.beam)] * bool(model.beam[3])
@@ -82,18 +83,27 @@ class TrainModels:
             rows[:, :3] -= view.eye
         self._scene.set_headlights(rows)
 
-    def _build(self, spec: TrainSpec) -> None:
+    def _load_vehicle(self, kind: VehicleType, is_night: bool) -> VehicleModel:
+        return VehicleBuilder(self._stock, replace(self._world.resolver, is_night=is_night), self._problems).build(kind)
+
+    def _build(self, spec: TrainSpec, is_night: bool) -> None:
         lease = Lease(self._world.pages)
-        models = [self._vehicle_model(vehicle.type) for vehicle in spec.vehicles]
+        models = [self._vehicle_model(vehicle.type, is_night) for vehicle in spec.vehicles]
         batches = Batches(lease, self._scene.passes, self._view_distance_m)
-        model = self._built[spec] = TrainModel(models, [vehicle.flipped for vehicle in spec.vehicles], batches, lease)
+        self._replace(
+            spec, (TrainModel(models, [vehicle.flipped for vehicle in spec.vehicles], batches, lease), is_night)
+        )
 
-        def show() -> None:
-            model.node.reparent_to(self._scene.root)
-            self.shown[spec] = model
+    def _replace(self, spec: TrainSpec, built: tuple[TrainModel, bool] | None) -> None:
+        def swap() -> None:
+            if shown := self.shown.pop(spec, None):
+                shown.node.detach_node()
+            if built:
+                built[0].node.reparent_to(self._scene.root)
+                self.shown[spec] = built[0]
 
-        self._hand_over(show)
-
-    def _drop(self, spec: TrainSpec) -> None:
-        self._hand_over(lambda: self.shown.pop(spec).node.detach_node())
-        self._built.pop(spec).lease.end()
+        self._hand_over(swap)
+        if old := self._built.pop(spec, None):
+            old[0].lease.end()
+        if built:
+            self._built[spec] = built

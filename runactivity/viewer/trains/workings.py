@@ -28,8 +28,10 @@ def running_of(train: TrainView, controls: dict[str, float], is_night: bool, wea
     by_computer = train.kind == "ai" or (is_players and whole["autopilot"][0])
     in_emergency = bool(controls["emergency"] or whole["valve_emergency"][0])
     headlight = 2 if by_computer else round(controls["headlight"])
-    flags = in_emergency, train.kind != "static", is_players, is_night
-    return Running(headlight, 1 if heading > 0 else -1, *(1 + flag for flag in flags), weather)
+    penalty, service, control, time_of_day = (
+        1 + flag for flag in (in_emergency, train.kind != "static", is_players, is_night)
+    )
+    return Running(headlight, 1 if heading > 0 else -1, penalty, service, control, time_of_day, weather)
 
 
 def set_motions(cars: Records, train: TrainView, controls: dict[str, float], running: Running) -> None:
