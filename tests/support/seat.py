@@ -16,6 +16,7 @@ from tests.support.viewing import viewing
 def use_screen(name, folder):
     """For a process of its own, since one process cannot draw both into a window and offscreen."""
     os.environ.update(DISPLAY=name, XDG_CONFIG_HOME=str(folder), XDG_DATA_HOME=str(folder))
+    p3d.load_prc_file_data("", f"display-name {name}")  # Panda3D read the environment when it was imported.
     atexit.register(lambda: p3d.GraphicsEngine.get_global_ptr().remove_all_windows())
 
 
