@@ -12,6 +12,8 @@ from typing import Any
 import numpy as np
 
 from runactivity.content.signalling import SignalObjects
+from runactivity.formats.problems import Where
+from runactivity.formats.signal_objects import LevelCrossing, Mast
 from runactivity.reports.journal import Journal, Sheet
 from runactivity.saving.archive import THUMBNAIL, SaveHeader, damaged, open_archive, write_archive
 from runactivity.saving.checks import check_commands, require
@@ -34,7 +36,8 @@ class _Run:
     origin: Origin
     script: TimedCommands = field(default_factory=list)
     trains: dict[tuple[int, str, str], int] = field(default_factory=dict)
-    signal_objects: SignalObjects | None = None
+    masts: list[tuple[str, int, dict[int, int]]] = field(default_factory=list)  # Shape, parts fitted and heads.
+    crossings: list[LevelCrossing] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,9 @@ class Moment:
     def write(self, path: Path, simulator: Simulator) -> None:
         state, vehicle_files = flat_state(self.state, simulator)
         origin = self.origin.renamed(lambda name: name_of(Path(name)))
-        run = _Run(origin, self.script, self.journal.trains, simulator.railway.signals.files.objects)
+        objects = simulator.railway.signals.files.objects
+        masts = [(mast.shape, mast.fitted, mast.heads) for mast in objects.masts]
+        run = _Run(origin, self.script, self.journal.trains, masts, objects.crossings)
         members = {RUN: _json(Flattener(lambda *_: None).flatten(run)), STATE: _json(state)}
         for name in _SHEETS:
             sheet: Sheet = getattr(self.journal, name)
@@ -91,7 +96,8 @@ class SavedRun:
             self._run: _Run = Rebuilder({}).rebuild(_Run, json.loads(archive.member(RUN)))
             self._state = json.loads(archive.member(STATE))
             self.origin, self.script = self._run.origin.renamed(self._finder.find), self._run.script
-            self.signal_objects = self._run.signal_objects
+            where = Where(path)
+            self.signal_objects = SignalObjects([Mast(where, *mast) for mast in self._run.masts], self._run.crossings)
             check_commands(self.script)
             require(self.origin.is_whole())
             self.tick = round(self.header.elapsed_s * TICKS_PER_S)

@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -80,8 +79,6 @@ class Flattener:
                 return self.flatten(sorted(value))
             case Enum():
                 return value.name
-            case Path():
-                return str(value)
             case np.generic():
                 return value.item()
             case np.ndarray():

@@ -6,6 +6,7 @@ from runactivity.jit import Record, Records, subkernel
 from runactivity.simulator.physics.records import GRAVITY
 from runactivity.simulator.track.way import piece_at
 
+LAWFUL_MARGIN = 1.5  # Routes often have curves sharper than the real ones that their limits were set for.
 TUNNEL_DRAG_FACTOR = 2.5  # Air drag in a single-track bore, against the open air.
 # Open Rails' cant where a route gives none: (largest radius, cant) in metres.
 CANTS = (
@@ -46,8 +47,8 @@ def set_gravity_and_resistance(train: Record, rules: Record, specs: Records, bod
         holding_n = spec.davis_a + (spec.davis_b + drag * running) * running
         if speed < spec.merge_mps:
             holding_n = spec.starting_n + (holding_n - spec.starting_n) * speed / spec.merge_mps
-        sideways_mps2 = speed * speed * piece.bend
-        if sideways_mps2 > spec.overturning_mps2 + GRAVITY * _cant_m(piece.bend) / spec.gauge_m:
+        tipping_mps2 = spec.overturning_mps2 + GRAVITY * _cant_m(piece.bend) / spec.gauge_m
+        if speed * speed * piece.bend > tipping_mps2 * (LAWFUL_MARGIN if speed <= train.limit_mps else 1.0):
             train.overturning_mps = max(train.overturning_mps, speed)
         if rules.curve_resistance and piece.bend > 0.0:
             balanced_mps = math.sqrt(_cant_m(piece.bend) * GRAVITY / (piece.bend * spec.gauge_m))

@@ -133,10 +133,13 @@ def test_hitting_something_at_over_15_kph_ends_the_run(tmp_path, obstacle, kph, 
     )
 
 
-@pytest.mark.parametrize(("share", "outcome"), [(0.95, None), (1.05, "failed")])
-def test_a_vehicle_overturns_when_its_weight_falls_outside_the_rail(tmp_path, share, outcome):
+@pytest.mark.parametrize(
+    ("share", "limit_kph", "outcome"), [(0.97, 60, None), (1.03, 60, "failed"), (1.2, 200, None), (1.25, 200, "failed")]
+)
+def test_a_vehicle_overturns_when_its_weight_falls_outside_the_rail(tmp_path, share, limit_kph, outcome):
     tipping_mps = math.sqrt(G * 200 * (1.435 / 2 / 2.0 + 0.064 / 1.435))
     layout = plain_line(start_m=10, plan=[straight(100), right(200, 200), straight(2000)])
+    layout.railway.limit(layout.main, 5, limit_kph)
     drive = (
         Drive(tmp_path, [engine(body=f"{NO_RESISTANCE} CentreOfGravity ( 0 2 0 )")], layout)
         .rolling_at(share * tipping_mps)
