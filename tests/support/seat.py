@@ -1,22 +1,33 @@
 """A player at a real window, with real keys and a real mouse. The railway runs only when it is told to."""
 
 import atexit
+import multiprocessing
 import os
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from unittest import mock
 
 import panda3d.core as p3d
 
 from runactivity.request import RunRequest
 from runactivity.simulator.physics.records import TICKS_PER_S
 from runactivity.viewer.hud.footplate import Footplate
-from tests.support.desktop import Desktop
+from tests.support.desktop import Desktop, desktop
 from tests.support.viewing import viewing
 
 
-def use_screen(name, folder):
-    """For a process of its own, since one process cannot draw both into a window and offscreen."""
-    os.environ.update(DISPLAY=name, XDG_CONFIG_HOME=str(folder), XDG_DATA_HOME=str(folder))
-    p3d.load_prc_file_data("", f"display-name {name}")  # Panda3D read the environment when it was imported.
+@contextmanager
+def theatre(home):
+    """Yields a function that plays a scene in a process of its own, since one process cannot draw both into a window
+    and offscreen. That process starts with the screen's name, as Panda3D reads it only when it is imported."""
+    with desktop() as screen, ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        with mock.patch.dict(os.environ, DISPLAY=screen.name, XDG_CONFIG_HOME=str(home), XDG_DATA_HOME=str(home)):
+            process.submit(_close_windows_at_exit).result()
+        yield lambda scene, *arguments: process.submit(scene, *arguments).result()
+
+
+def _close_windows_at_exit():
+    assert p3d.ExecutionEnvironment.get_environment_variable("DISPLAY") == os.environ["DISPLAY"]
     atexit.register(lambda: p3d.GraphicsEngine.get_global_ptr().remove_all_windows())
 
 

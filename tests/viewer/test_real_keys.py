@@ -1,20 +1,17 @@
 """Under Xvfb. Each scene is played in one process that is kept for them all."""
 
 import json
-import multiprocessing
 import os
 import shutil
 import sys
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from runactivity.request import RunRequest
-from tests.support.desktop import desktop
 from tests.support.layouts import passing_loop, plain_line, write_activity
-from tests.support.seat import seated, use_screen
+from tests.support.seat import seated, theatre
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux" or not shutil.which("Xvfb"), reason="needs Xvfb")
 TRAINS = {"electric": ["electric", "coach"], "diesel": ["diesel", "coach"], "steam": ["steam", "tender", "steam"]}
@@ -22,10 +19,8 @@ TRAINS = {"electric": ["electric", "coach"], "diesel": ["diesel", "coach"], "ste
 
 @pytest.fixture(scope="module")
 def play(tmp_path_factory):
-    with desktop() as screen:
-        place = screen.name, tmp_path_factory.mktemp("home")
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), use_screen, place) as process:
-            yield lambda scene, *arguments: process.submit(scene, *arguments).result()
+    with theatre(tmp_path_factory.mktemp("home")) as play:
+        yield play
 
 
 def start_from_cold(seat, kind):
