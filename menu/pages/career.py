@@ -64,8 +64,11 @@ class CareerPage(Page):
             action = button("&Buy", partial(buy, cards), primary=True)
             cards.chosen.connect(lambda cards=cards, action=action: action.setEnabled(cards.card is not None))
             on_enter(cards, action.click)
-            self.tabs.addTab(panel(column(cards, row(None, action))), name)
+            counter = panel(column(cards, row(None, action)))
+            counter.setFocusProxy(cards)
+            self.tabs.addTab(counter, name)
         self.tabs.addTab(self.record, "R&ecord")
+        self.tabs.currentChanged.connect(self._enter_tab)
         owned = column(heading("&Fleet", self.fleet), self.fleet, row(self.trade, self.scrap, None))
         self._desk, self._stages = panel(row((owned, 27), (self.tabs, 73))), QStackedWidget()
         for stage in (self.starter, self.founding, self._desk):
@@ -73,6 +76,10 @@ class CareerPage(Page):
         self._company_heading = heading("Compan&y", self.companies)
         pickers = heading("Career", self.careers), (self.careers, 2), self._company_heading, (self.companies, 2)
         self.setLayout(column(row(*pickers, (None, 2), self.phase, self.cash), (self._stages, 1)))
+
+    def _enter_tab(self) -> None:
+        if not self.tabs.tabBar().hasFocus():
+            self.tabs.currentWidget().setFocus()
 
     def _open(self, name: str) -> None:
         self._files = career_files()
@@ -107,7 +114,7 @@ class CareerPage(Page):
         else:
             self._show_company(career, company)
         stage = self._desk if company else self.founding if career else self.starter
-        self.setFocusProxy(self.jobs if company else stage)
+        self.setFocusProxy(self.tabs.currentWidget() if company else stage)
         if stage is not self._stages.currentWidget():
             self._stages.setCurrentWidget(stage)
             self.setFocus()

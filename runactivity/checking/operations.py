@@ -1,28 +1,31 @@
 """Checks of the railway and of what runs on it: track, signals, paths, services, activities and timetables."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from datetime import date
 from functools import lru_cache
 
 from runactivity.checking.findings import Findings, Kind
 from runactivity.checking.scenery import need_texture
 from runactivity.checking.stock import SOUND, need_vehicles
 from runactivity.content.built_in import STAND_IN_CONSIST, common_install
+from runactivity.content.day_plan import timetable_scenario, with_tables
 from runactivity.content.installs import RouteFolder, find_consist, override_of, tables_beside
 from runactivity.content.route_data import load_roads
-from runactivity.content.scenario import required_file
+from runactivity.content.scenario import Scenario, activity_scenario, required_file
 from runactivity.content.sounds import find_route_sound
-from runactivity.formats.activity import overlaid, read_activity
+from runactivity.formats.activity import ActivityHeader, overlaid, read_activity
 from runactivity.formats.coordinates import terrain_name, tile_of
 from runactivity.formats.events import Event
 from runactivity.formats.path import read_path
 from runactivity.formats.problems import Problems, UnusableFile, Where
 from runactivity.formats.route import read_route
 from runactivity.formats.service import BookedStop, ServiceRun, read_service, read_traffic
-from runactivity.formats.spreadsheet import name_key
-from runactivity.formats.tables import read_tables
 from runactivity.formats.timetable import read_timetable
 from runactivity.simulator.building import build_railway
+from runactivity.simulator.railway import Railway
 from runactivity.simulator.signalling.aspects import compile_scripts
+from runactivity.simulator.timetable.checking import check_day
 from runactivity.simulator.track.graph import TrackGraph
 from runactivity.simulator.track.paths import fit_path
 from runactivity.simulator.track.reading import read_graph
@@ -30,12 +33,10 @@ from runactivity.simulator.track.reading import read_graph
 CONSIST = Kind("consist", f"the built-in {STAND_IN_CONSIST} stands in")
 ENVIRONMENT = Kind("environment", "the default is used")
 TERRAIN = Kind("terrain tile", "the ground is level there")
-PATH = Kind("path", "its train is left out")
 SERVICE = Kind("service", "its train is left out")
 TRAFFIC = Kind("traffic file", "its trains run without stops")
 PLATFORM = Kind("platform item", "the stop is left out")
 SIDING = Kind("siding item", "its event cannot happen")
-STATION = Kind("station", "the stop is left out")
 
 
 def check_route(found: Findings) -> None:
@@ -90,25 +91,22 @@ def check_activity(found: Findings) -> None:
         found.need(TRAFFIC, f"{traffic.name}.trf", route.find("TRAFFIC", f"{traffic.name}.trf"), traffic.where)
         for run in traffic.runs:
             _need_service(found, run)
-    _check_tables(found)
     if (player := activity.player) is None:
         raise UnusableFile(found.file, "the activity has no Player_Service_Definition")
     _need_platforms(found, player.timetable.stops)
     found.follow(required_file(route, "SERVICES", f"{player.service}.srv", player.where))
+    if tables_beside(found.file):
+        _check_day(found, activity_scenario(found.file, found.job.installs, Problems()))
 
 
 def check_timetable(found: Findings) -> None:
-    timetable, route = read_timetable(found.file, found.problems), found.route
-    graph = _graph(route)
-    stations = {name_key(end.station or end.name) for end in graph.database.items.platforms} if graph else None
-    for train in timetable.trains:
-        found.need(PATH, f"{train.path}.pat", route.find("PATHS", f"{train.path}.pat"), train.path_where)
+    for train in read_timetable(found.file, found.problems).trains:
+        found.follow(found.route.find("PATHS", f"{train.path}.pat"))
         for part in train.consist:
             _need_consist(found, part.stem, train.consist_where)
-        for call in train.calls:
-            if stations is not None and name_key(call.station) not in stations:
-                found.need(STATION, call.station, None, call.where)
-    _check_tables(found)
+    _check_day(
+        found, timetable_scenario(found.file, None, date.today(), ActivityHeader(), [*found.job.installs], Problems())
+    )
 
 
 def _check_events(found: Findings, events: Iterable[Event]) -> None:
@@ -121,9 +119,11 @@ def _check_events(found: Findings, events: Iterable[Event]) -> None:
             found.need(SIDING, str(event.siding_item), None, event.where)
 
 
-def _check_tables(found: Findings) -> None:
+def _check_day(found: Findings, scenario: Scenario) -> None:
     if folder := tables_beside(found.file):
-        read_tables(folder, found.problems)
+        scenario = with_tables(scenario, folder, date.today(), found.problems)
+    if _graph(found.route):
+        check_day(scenario, replace(_railway(found.route), problems=found.problems))
 
 
 def _need_service(found: Findings, run: ServiceRun) -> None:
@@ -151,5 +151,11 @@ def _graph(route: RouteFolder) -> TrackGraph | None:
         return None
 
 
+@lru_cache(1)
+def _railway(route: RouteFolder) -> Railway:
+    return build_railway(route, *read_graph(route, Problems()), Problems())
+
+
 def forget_track() -> None:
+    _railway.cache_clear()
     _graph.cache_clear()

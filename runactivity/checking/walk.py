@@ -38,7 +38,7 @@ def check_all(target: Path, installs: Iterable[Path]) -> list[Findings]:
     operations.forget_track()
     with ExitStack() as stack:
         run = _runner(listed, stack)
-        return list(_waves(listed, run, stack.enter_context(progress_bar("Checking"))))
+        return list(_waves(listed, run, stack.enter_context(progress_bar())))
 
 
 def _jobs(target: Path, others: tuple[Path, ...]) -> Iterator[Job]:
@@ -92,7 +92,7 @@ def _end_with_parent() -> None:
 
 
 def _waves(
-    listed: list[Job], run: Callable[[list[Job]], Iterable[Findings]], tell: Callable[[int, int], None]
+    listed: list[Job], run: Callable[[list[Job]], Iterable[Findings]], show: Callable[[str, float], None]
 ) -> Iterator[Findings]:
     """Each wave is what the one before it led to. Last come the listed files that nothing uses."""
     unread = {job.file: job for job in listed}
@@ -109,7 +109,7 @@ def _waves(
         for number, found in enumerate(run(wave), 1):
             following += [lead for lead in found.leads if _identity(lead) not in seen]
             seen.update(map(_identity, found.leads))
-            tell(done + number, done + len(wave) + max(len(unread), len(following)))
+            show("Checking", (done + number) / (done + len(wave) + max(len(unread), len(following))))
             yield found
         done, wave = done + len(wave), following
 

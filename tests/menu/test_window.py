@@ -69,12 +69,12 @@ def test_the_map_the_train_and_what_is_missing_are_shown_before_starting(qtbot, 
         assert len({picture.pixel(x, y) for x in range(picture.width()) for y in range(0, picture.height(), 3)}) > 8
 
 
-def test_the_menu_comes_back_and_says_why_a_run_failed(menu, qtbot, monkeypatch):
-    monkeypatch.setenv("DISPLAY", "")
+def test_the_menu_comes_back_and_says_why_a_run_failed(menu, qtbot, tmp_path):
     del menu.hub.game.run
-    menu.turn_to("drive").start.click()
+    menu.hub.play([str(tmp_path / "gone.act"), "--headless"])
+    assert menu.isHidden()
     qtbot.waitUntil(menu.isVisible, timeout=PATIENCE_MS)
-    assert menu.status.text() == "There is no display to open a window on."
+    assert menu.status.text() == f"{tmp_path / 'gone.act'}: there is no such file."
 
 
 @pytest.mark.parametrize("name", PAGES)
