@@ -14,7 +14,7 @@ from runactivity.viewer.display import Display
 from runactivity.viewer.hud.desk import Actions, Desk
 from runactivity.viewer.hud.hud import Hud
 
-FASTEST = 32
+FASTEST, FASTEST_WATCHING = 32, 256
 THUMBNAIL_EVERY_S = 280.0  # A little more often than autosaves are made.
 
 
@@ -46,6 +46,7 @@ class Game:
 
     def update(self, elapsed_s: float) -> None:
         self._updater.paused = self._hud.pauses
+        self._set_speed(self._updater.speed)  # A watcher may have taken a train.
         self._thumbnail_age_s += elapsed_s * (not self._updater.paused)
         if self._thumbnail_age_s > THUMBNAIL_EVERY_S and self._session.attended:
             self.take_thumbnail()
@@ -79,7 +80,7 @@ class Game:
         return "You have the controls"
 
     def _set_speed(self, speed: int) -> None:
-        self._updater.speed = min(max(speed, 1), FASTEST)
+        self._updater.speed = min(max(speed, 1), FASTEST if self._desk.snapshot.player else FASTEST_WATCHING)
 
     def _take_screenshot(self) -> None:
         name = time.strftime("%Y-%m-%d %H.%M.%S") + f".{time.time_ns() // 10**6 % 1000:03}.png"

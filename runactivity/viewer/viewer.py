@@ -49,6 +49,8 @@ class Viewer:
         self._make_controls(overlay)
 
     def play(self, screenshot: Path | None, in_motion: bool) -> None:
+        if self._controls:
+            self._controls.begin()
         self.render.draw_frame(0.0)
         if in_motion:
             self.updater.start()

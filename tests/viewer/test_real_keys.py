@@ -124,6 +124,34 @@ def test_the_mouse_sets_a_handbrake_uncouples_throws_a_switch_and_moves_a_window
     play(work_the_windows, write_activity(tmp_path, passing_loop(), ["diesel", "coach", "coach"]))
 
 
+def click_in_the_world(activity):
+    with seated(activity, driving_display=False, driving_aid=False) as seat:
+        seat.press("ctrl+m", "2")
+        seat.run(1)
+        before = seat.viewer.cameras.view
+        seat.drag((300, 200), -60, 0, button=3)
+        seat.do("click", 4)
+        assert np.linalg.norm(seat.viewer.cameras.view.eye - before.eye) > 5
+        assert seat.viewer.cameras.view.field_of_view_deg < before.field_of_view_deg
+
+        def click_on(point, key):
+            seat.viewer.cameras.go_to(point[0], point[2])
+            seat.do("keydown", key)
+            seat.point(*seat.viewer.cameras.view.project(point[None], 640, 360)[0][0])
+            seat.do("click", 1, "keyup", key)
+
+        train, places = seat.snapshot.player, seat.viewer.desk.places
+        click_on(train.way.points_at(train.state.bodies["position_m"][1:].mean(keepdims=True))[0][0], "u")
+        assert [len(train.spec.vehicles) for train in seat.snapshot.trains] == [2, 1]
+        lay = seat.snapshot.signalling.switches[places.junctions[1]]
+        click_on(places.junction_points[1], "alt")
+        assert seat.snapshot.signalling.switches[places.junctions[1]] != lay
+
+
+def test_the_mouse_turns_and_zooms_the_view_and_picks_a_coupler_and_a_switch_in_it(play, tmp_path):
+    play(click_in_the_world, write_activity(tmp_path, passing_loop(), ["diesel", "coach", "coach"]))
+
+
 def pause_rebind_save_and_rewind(activity):
     with seated(activity) as seat:
         seat.press("Escape", "Escape")  # The first closes the briefing.

@@ -103,6 +103,15 @@ def test_on_the_map_a_click_holds_a_signal_and_another_releases_it(viewer):
     assert not viewer.desk.snapshot.signalling.held
 
 
+def test_in_the_train_list_one_click_watches_a_train_and_a_second_drives_it(viewer):
+    act(viewer, "train_list")
+    row = viewer.hud.windows["train_list"].hotspots[1]
+    click(viewer, "train_list", row.left + 5, row.top + 5)
+    assert (viewer.cameras.train.name, viewer.cameras.train.kind, viewer.cameras.name) == (row.name, "ai", "front")
+    click(viewer, "train_list", row.left + 5, row.top + 5)
+    assert (viewer.desk.snapshot.player.name, viewer.cameras.name) == (row.name, "cab")
+
+
 def test_a_message_stops_the_clock_until_it_is_dismissed_and_a_timed_one_goes_by_itself(viewer):
     messages = Message(100, "Stop", "Read this"), Message(100, "Go", "And this", seconds=3)
     box = viewer.hud.windows["message"]

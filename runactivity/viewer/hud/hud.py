@@ -29,13 +29,13 @@ class Hud:
     def __init__(self, desk: Desk) -> None:
         self._desk, self._labels = desk, Labels(desk)
         self._driving, self._monitor, self._details = DrivingDisplay(desk), TrackMonitor(desk), Details(desk)
-        self.line, self._box, self._help = MessageLine(desk), MessageBox(desk), Help(desk)
+        self.line, self.box, self._help = MessageLine(desk), MessageBox(desk), Help(desk)
         # By the action that opens each.
         self.windows: dict[str, Window] = {
             "driving_display": self._driving,
             "driving_aid": DrivingAid(desk),
             "status": Status(desk),
-            "message": self._box,
+            "message": self.box,
             "compass": Compass(desk),
             "next_stops": NextStops(desk),
             "details": self._details,
@@ -92,9 +92,9 @@ class Hud:
                 self.line.say(news.popleft())
         self.line.let_time_pass(snapshot, frame.elapsed_s, is_holding)
         if desk.settings.displays:
-            self._box.take_messages(snapshot, frame.elapsed_s)
+            self.box.take_messages(snapshot, frame.elapsed_s)
         if self._greets and (
-            self._box.is_open or (snapshot.player and snapshot.player.state.whole["distance_m"][0] > 5)
+            self.box.is_open or (snapshot.player and snapshot.player.state.whole["distance_m"][0] > 5)
         ):
             self.end_greeting()
         self._watch_for_the_end(snapshot, frame.elapsed_s)
@@ -126,7 +126,7 @@ class Hud:
     def _watch_for_the_end(self, snapshot: Snapshot, elapsed_s: float) -> None:
         if not snapshot.ending:
             self._ended_s = 0.0
-        elif self._desk.session.attended and not self._box.pauses:
+        elif self._desk.session.attended and not self.box.pauses:
             self._ended_s += elapsed_s
             if self._ended_s > REPORT_AFTER_S:
                 self._ended_s = -math.inf

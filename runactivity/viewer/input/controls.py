@@ -37,6 +37,13 @@ class Controls:
             action in DRIVING_KEYS for held in self._held.values() for action in held
         )
 
+    def begin(self) -> None:
+        """Of what was pressed while the game was loading, only a wish to quit still counts."""
+        if any(
+            pressed and "quit" in self._desk.bindings.actions_of(key) for key, pressed in list(self._keyboard.changes())
+        ):
+            self._desk.act("quit")
+
     def read(self, elapsed_s: float) -> Steering:
         desk = self._desk
         self._mouse.move_to(self._keyboard.pointer())
@@ -65,6 +72,8 @@ class Controls:
         for action in actions:
             if action in DRIVING_KEYS and (desk.session.is_replaying or not desk.snapshot.player):
                 desk.said.append("This is a replay: {take_over} takes over" if desk.snapshot.player else NO_TRAIN)
+            if action in DRIVING_KEYS:
+                self._hud.box.close_if_read()
             if action not in ("help", "pause_menu"):
                 self._hud.end_greeting()
             self._pressed_at[action] = desk.snapshot.tick

@@ -12,6 +12,7 @@ from runactivity.viewer.hud.style import AMBER, BUTTON, GREY, PADDING, SOLID_BAC
 from runactivity.viewer.hud.window import Dock, Window
 
 UNATTENDED_S = 12.0  # How long a message that would wait for someone stays when nobody is there.
+GLANCE_S = 2.0
 _OFF_ON: dict[str, object] = {"Off": False, "On": True}
 _SETTINGS: dict[str, tuple[str, dict[str, object]]] = {
     "units": ("Units", {"The route's": "route", "Metric": "metric", "Imperial": "imperial"}),
@@ -62,7 +63,7 @@ class SettingsDialog(Dialog):
 class MessageBox(Dialog):
     """Shows each of the activity's messages in turn. One without a time of its own stops the clock."""
 
-    dock, width, refresh_s = "top", 540.0, 0.25
+    refresh_s = 0.25
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -83,6 +84,11 @@ class MessageBox(Dialog):
         self.is_open = bool(self._waiting)
         self.pauses = self.is_dialog = self.is_open and self._lasts_s(self._waiting[0]) == math.inf
 
+    def close_if_read(self) -> None:
+        """Driving on is as good as Continue, unless the hand was already on its way when the message came."""
+        if self.pauses and self._shown_s > GLANCE_S:
+            self.close()
+
     def close(self) -> None:
         if self._waiting:
             self._waiting.popleft()
@@ -91,7 +97,8 @@ class MessageBox(Dialog):
     def paint(self, canvas: Canvas, top: float, snapshot: Snapshot) -> float:
         message = self._waiting[0]
         self.title = message.title or "Message"
-        top = self.long_text(canvas, top, message.text.strip(), 16) + 8
+        self.dock, self.width = ("top", 540.0) if self.pauses else ("right", 350.0)  # Clear of the windscreen.
+        top = self.long_text(canvas, top, message.text.strip(), 22) + 8
         if self.pauses:
             return canvas.buttons(self.width - PADDING - 150, top, 150, [("Continue (Enter)", self.close)], 0)
         canvas.bar(PADDING, top, self.inner, 1 - self._shown_s / (self._lasts_s(message) or 1), AMBER, 2)

@@ -31,6 +31,8 @@ from runactivity.viewer.hud.windows.aid import speed_colour
 REACH_M = 5000.0
 PROJECTED_S = 60.0
 STRIP, RAIL_X, LABEL = 300.0, 68.0, 13.0
+_RANKS = {"signal": 0, "milepost": 2}  # Labels are placed in this order, each shifted to clear those before it.
+_SHIFTS = (0, -4, 4, -8, 8, -LABEL, LABEL, -18, 18)
 _MODES = {"auto": "Automatic", "manual": "Manual", "explorer": "Explorer"}
 # Each one's mark on the line, its colour, and what it is called if it has no text.
 _MARKS = {
@@ -81,14 +83,15 @@ class TrackMonitor(Window):
             y = level(end_m - sense * away_m)
             canvas.box(RAIL_X - 12, y, 8, 1, DIM)
             canvas.text(RAIL_X - 15, y, units.distance(away_m), DIM, SMALL, RIGHT)
-        free = start  # Labels are pushed along, so that none lies on another.
-        for feature in features:
+        taken: list[float] = []
+        for feature in sorted(features, key=lambda feature: _RANKS.get(feature.kind, 1)):
             y = level(feature.at_m)
             label, colour = self._paint_mark(canvas, feature, y, level(feature.at_m - sense * feature.length_m))
-            label_y = sense * max(sense * y, sense * free)
-            if label and abs(label_y - y) < 3 * LABEL and abs(label_y - start) <= abs(length):
+            shifts = _SHIFTS[:1] if feature.kind == "milepost" else _SHIFTS
+            free = (y + shift for shift in shifts if all(abs(y + shift - other) >= LABEL for other in taken))
+            if label and (label_y := next(free, None)) is not None:
                 canvas.text(RAIL_X + 14, label_y, label, colour, SMALL, most=self.width - RAIL_X - 20)
-                free = label_y + sense * LABEL
+                taken.append(label_y)
 
     def _paint_mark(self, canvas: Canvas, feature: Feature, y: float, far_y: float) -> tuple[str, Colour]:
         """Returns its label."""
