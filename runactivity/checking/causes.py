@@ -11,7 +11,7 @@ from runactivity.formats.problems import Problem
 
 MOST_LISTED = 8  # A cause with more problems than this is summed up.
 _EXAMPLES = 3
-_PARTICULARS = re.compile(r"'[^']*'|\"[^\"]*\"|\S*[\d./\\_]\S*[^\s;:,]|\d|\b[A-Z][A-Z]+\b")
+_QUOTED, _PLAIN_WORD = re.compile(r"(?<!\w)'[^']*'"), re.compile(r"(?<!\S)[a-z]+(?=[,:;]?(?:\s|$))")
 
 
 class Cause(NamedTuple):
@@ -30,10 +30,10 @@ def causes_of(all_findings: Iterable[Findings]) -> list[Cause]:
     lacking: dict[Kind, dict[str, dict[tuple[object, ...], Lack]]] = defaultdict(lambda: defaultdict(dict))
     for found in all_findings:
         for problem in found.problems:
-            alike[problem.severity, _PARTICULARS.sub("…", problem.message)][problem] = None
+            alike[problem.severity, _wording(problem.message)][problem] = None
         for lack in found.lacks:
             lacking[lack.kind][lack.name.lower()][lack.where.file, lack.where.line] = lack
-    causes = [Cause(f"{len(each):,} times: {pattern}", list(each)) for (_, pattern), each in alike.items()]
+    causes = [Cause(f"{len(each):,} problems of one kind", list(each)) for each in alike.values()]
     causes += [_missing(kind, [list(lacks.values()) for lacks in named.values()]) for kind, named in lacking.items()]
     return sorted(causes, key=lambda cause: (cause.severity != "error", -len(cause.problems)))
 
@@ -64,6 +64,11 @@ def verdict(causes: list[Cause], files: int) -> str:
         sum(len(each.problems) for each in causes if each.severity == name) for name in ("error", "warning")
     )
     return f"Files read: {files:,}. Errors: {errors:,}. Warnings: {warnings:,}."
+
+
+def _wording(message: str) -> str:
+    """Without its names and numbers."""
+    return " ".join(_PLAIN_WORD.findall(_QUOTED.sub("", message)))
 
 
 def _missing(kind: Kind, by_name: list[list[Lack]]) -> Cause:

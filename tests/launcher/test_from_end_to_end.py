@@ -16,6 +16,7 @@ from runactivity.settings.store import change_settings
 from tests.support.commands import highball
 from tests.support.desktop import desktop, wait_for
 from tests.support.layouts import plain_line, write_activity
+from tests.support.menus import start_is_lit
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux" or not shutil.which("Xvfb"), reason="needs Xvfb")
 MENU, GAME = "Highball menu", "Highball"
@@ -36,11 +37,6 @@ def menu_open(tmp_path):
             yield screen, process
         finally:
             os.killpg(process, signal.SIGTERM)
-
-
-def start_is_lit(screen):
-    red, green, _ = screen.pixels()[-90:-30].reshape(-1, 3).T
-    return (green - red > 60).sum() > 3000
 
 
 def children_of(process):

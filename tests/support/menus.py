@@ -1,5 +1,7 @@
 """The menu, for pytest-qt."""
 
+import numpy as np
+
 from menu.children import Photographer
 from menu.window import MenuWindow
 
@@ -31,3 +33,9 @@ def titles(cards):
 
 def pick(cards, title):
     cards.setCurrentRow(titles(cards).index(title))
+
+
+def start_is_lit(screen):
+    """On a virtual screen: whether there is a large green button near the bottom."""
+    red, green, _ = np.asarray(screen.picture().crop((0, 630, 1280, 690)), int).reshape(-1, 3).T
+    return (green - red > 60).sum() > 3000
