@@ -156,10 +156,25 @@ class Signals:
         margin_m = min(INSIDE_NODE_M, length_m / 3)
         place = Place(node, min(max(float(items.distance_m[first.item]), margin_m), length_m - margin_m))
         heads = sorted((self._head(head, node) for head in listed), key=lambda head: head.type.function != NORMAL)
+        for head in listed:
+            self._check_mast(head, node)
         if (mast := self._masts.get(first.item)) is None:
             return Signal(number, place, first.forward, tuple(heads), EVERYTHING, EVERYTHING)
         features = _features(self._shapes.get(mast.shape.upper(), SignalShape()), mast.fitted, mast.heads[first.item])
         return Signal(number, place, first.forward, tuple(heads), features, mast.fitted)
+
+    def _check_mast(self, head: SignalHead, node: int) -> None:
+        if (mast := self._masts.get(head.item)) is None:
+            message = f"signal item {head.item} is on no mast in the world files; it works unseen"
+            self.problems.warn(self._graph.database.where(node), message)
+        elif shape := self._shapes.get(mast.shape.upper()):
+            listed = next((part.type_name for part in shape.sub_objects if part.index == mast.heads[head.item]), None)
+            if (listed or "").upper() != head.type_name.upper():
+                theirs = f"a {listed}" if listed else "no head"
+                message = (
+                    f"sigcfg.dat gives {mast.shape} {theirs} where the .tdb has a {head.type_name}; using the .tdb's"
+                )
+                self.problems.warn(mast.where, message)
 
     def _head(self, head: SignalHead, node: int) -> Head:
         kind, linked_node = self.types.get(head.type_name.upper(), _UNKNOWN_TYPE), None

@@ -191,4 +191,4 @@ def test_a_mast_that_names_no_signal_is_a_problem(tmp_path):
     )
     world.write_text(world.read_text("utf-16").replace("TrItemId ( 0 0 )", "TrItemId ( 0 77 )"), "utf-16")
     assert aspect_at(drive.reload(), 1000) == Aspect.CLEAR_1
-    assert ["77 is not a signal" in problem.message for problem in drive.problems] == [True]
+    assert [problem.message.split(";")[1] for problem in drive.problems] == [" ignoring this mast", " it works unseen"]
