@@ -160,12 +160,13 @@ def _expresses() -> Iterator[tuple[str, Column]]:
 
 
 def _freight() -> Iterator[tuple[str, Column]]:
-    goods, stone, back = 4 * 60 + 40, 9 * 60 + 5, 13 * 60 + 55
+    goods, stone, back = 4 * 60 + 40, 9 * 60 + 20, 13 * 60 + 55
     briefing = "The night goods, from the docks to Aldmoor Yard."
     column = _column("Saltmouth 4 to Aldmoor Yard 2", "Mixed goods", goods, {}, briefing, "$static")
     yield _stood_overnight((_name(goods, "Goods to Aldmoor"), column), True)
     home, briefing = _name(back, "Stone to Aldmoor"), "Up the bank with two engines. The railcar passes at Windy Nick."
     column = _column("Aldmoor Yard 1 to Quarry 1", _STONE, stone, {}, briefing, f"$forms={home}")
+    column["Windy Nick"] = f"$wait={_name(stone + 9, 'Railcar to Saltmouth')}"
     yield _stood_overnight((_name(stone, "Stone to the quarry"), column), True)
     briefing = "Down the bank on the brake. The stopping train goes first at the junction."
     column = _column("Quarry 1 to Aldmoor Yard 1", _STONE, back, {}, briefing, "$static")

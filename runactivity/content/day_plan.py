@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 
-from runactivity.content.installs import OVERRIDES, RouteFolder
+from runactivity.content.installs import RouteFolder
 from runactivity.content.scenario import Scenario, Working, load_consist, required_file
 from runactivity.formats.activity import ActivityHeader
 from runactivity.formats.consist import Consist
@@ -15,7 +15,7 @@ from runactivity.formats.pools import POOL_SUFFIXES, TURNTABLE_SUFFIXES, Pool, r
 from runactivity.formats.problems import Problems, UnusableFile, Where
 from runactivity.formats.spreadsheet import nearest_names
 from runactivity.formats.tables import Tables, read_tables
-from runactivity.formats.timetable import LIST_SUFFIXES, TABLE_SUFFIXES, Timetable, TimetableTrain, read_timetable
+from runactivity.formats.timetable import Timetable, TimetableTrain, read_timetable
 from runactivity.formats.weather_programme import WEATHER_SUFFIXES, WeatherPeriod, read_weather_programme
 
 
@@ -60,10 +60,6 @@ class DayPlan:
     seed: int = 0
 
 
-def timetable_files(route: Path) -> list[Path]:
-    return _files_of_kind(locate(route, "ACTIVITIES", OVERRIDES), (*LIST_SUFFIXES, *TABLE_SUFFIXES))
-
-
 def weather_files(route: Path) -> list[Path]:
     return _files_of_kind(locate(route, "WeatherFiles"), WEATHER_SUFFIXES)
 
@@ -100,16 +96,14 @@ def timetable_scenario(
     timetable, files = read_timetable(path, problems), TrainFiles(route, problems)
     player = None if train is None else _chosen(timetable, train, path)
     start_s = player.start_s or 0 if player else 0
-    briefing = "\n\n".join(filter(None, (player and player.briefing, timetable.briefing)))
+    briefing = "\n\n".join(filter(None, (player.briefing if player else "", timetable.briefing)))
     described = {
         "name": f"{timetable.name}: {player.name}" if player else timetable.name,
         "briefing": briefing,
         "description": briefing,
         "start_time": (start_s // 3600, start_s // 60 % 60, start_s % 60),
     }
-    working = player and Working(
-        player.name, files.path(player.path, player.path_where), files.joined(player.consist, player.consist_where)
-    )
+    working = _working(player, files) if player else None
     plan = DayPlan(day, files, Tables(), timetable, player, _pools(path.parent, problems), seed)
     return Scenario(route, header.model_copy(update=described), working, day_plan=plan)
 
@@ -117,6 +111,12 @@ def timetable_scenario(
 def with_tables(scenario: Scenario, folder: Path, day: date, problems: Problems, seed: int = 0) -> Scenario:
     plan = scenario.day_plan or DayPlan(day, TrainFiles(scenario.route, problems), seed=seed)
     return replace(scenario, day_plan=replace(plan, tables=read_tables(folder, problems)))
+
+
+def _working(train: TimetableTrain, files: TrainFiles) -> Working:
+    return Working(
+        train.name, files.path(train.path, train.path_where), files.joined(train.consist, train.consist_where)
+    )
 
 
 def _chosen(timetable: Timetable, name: str, path: Path) -> TimetableTrain:

@@ -46,7 +46,7 @@ def stabled_trains(plan: DayPlan, start_s: float, rejected_series: Sequence[str]
 
 def _load(train: Stabled, plan: DayPlan, time_s: float, rejected_series: Sequence[str]) -> Stabled:
     row, item = train.row, _linked_item(train.row, plan)
-    train = replace(train, parts=_consist_parts(row, plan), train_type=_train_type(row, plan))
+    train = replace(train, parts=_consist_parts(row, item, plan), train_type=_train_type(row, plan))
     if item:
         train = replace(train, steering_id=train.steering_id or item.steering_id)
         if item.delay_s > RENAMED_AFTER_S and train.name.lower().startswith(_ENGINE_PREFIXES):
@@ -112,7 +112,11 @@ def _train_type(row: StabledRow, plan: DayPlan) -> TrainType | None:
     return found
 
 
-def _consist_parts(row: StabledRow, plan: DayPlan) -> tuple[ConsistPart, ...]:
+def _consist_parts(row: StabledRow, item: TimetableItem | None, plan: DayPlan) -> tuple[ConsistPart, ...]:
+    if not row.consist:
+        if item and plan.timetable and (service := plan.timetable.find(item.train)):
+            return service.consist
+        raise UnusableFile(row.where, "it has no ConsistTemplate")
     if template := plan.tables.templates.get(identifier(row.consist)):
         if template.fault:
             raise UnusableFile(row.where, f"its row of ConsistTemplates is not used, since {template.fault}")

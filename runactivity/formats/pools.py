@@ -15,9 +15,8 @@ _TABLE_FIGURES = {
     "#speedmph": ("speed_mps", MPH),
     "#approachclearance": ("approach_m", 1.0),
     "#releaseclearance": ("release_m", 1.0),
-    "#framerate": ("degrees_per_s", 0.1),
 }
-_TABLE_KEYWORDS = ("#worldfile", "#uid", *_TABLE_FIGURES)
+_TABLE_KEYWORDS = ("#worldfile", "#uid", "#framerate", *_TABLE_FIGURES)
 
 
 @dataclass
@@ -35,7 +34,6 @@ class PoolTurntable:
     speed_mps: float = 1.5
     approach_m: float = 10.0
     release_m: float = 5.0
-    degrees_per_s: float = 3.0
     access: list[tuple[str, Where]] = field(default_factory=list)
 
 
@@ -101,6 +99,6 @@ def _set_turntable(table: PoolTurntable, keyword: str, value: str, where: Where,
         table.world_file = value
     elif keyword == "#uid":
         table.uid = cells.whole_number(value, habits)
-    else:
+    elif keyword in _TABLE_FIGURES:  # The frame rate is for a table whose shape is not loaded, and ours needs none.
         name, unit = _TABLE_FIGURES[keyword]
         setattr(table, name, cells.positive_number(value, habits) * unit)

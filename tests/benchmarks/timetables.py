@@ -10,7 +10,7 @@ from assets.railway.itineraries import Move
 from assets.railway.layout import Railway
 from assets.railway.timetables import clock
 from runactivity.content.built_in import route_install
-from runactivity.content.day_plan import timetable_files
+from runactivity.content.catalogue import timetable_files
 from tests.support.commands import report_of
 from tests.support.timetables import DayRun, train, write_line
 

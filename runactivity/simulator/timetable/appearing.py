@@ -17,7 +17,7 @@ from runactivity.simulator.traffic.contacts import nearest_on_way
 from runactivity.simulator.traffic.course import plan_course
 from runactivity.simulator.traffic.placing import FULL, new_train, park
 from runactivity.simulator.traffic.register import Record
-from runactivity.simulator.train import Train
+from runactivity.simulator.train import Train, TrainKind
 
 STORED_APART_M = 3.0
 AHEAD_WITHIN_M = 5000.0
@@ -27,9 +27,21 @@ def queue_services(shift: Shift) -> None:
     """Those that are there from the beginning come just before the first train runs."""
     services = [service for service in shift.services.all if not service.working]
     first_s = min(shift.recording.start_s, *(at for each in services if (at := _appears_s(each)) is not None), DAY_S)
-    for service in sorted(services, key=lambda service: any("ahead" in each for each in service.entry.start)):
+    for service in sorted(services, key=lambda service: _trains_behind(shift, service)):
         if service.formed_by is None:
             queue_service(shift, service, first_s)
+
+
+def _trains_behind(shift: Shift, service: Service) -> int:
+    """Those that it is to stand ahead of, which must be there first."""
+    seen: set[int] = set()
+    while (
+        (command := service.entry.start.last("create", "static")) and "ahead" in command and service.number not in seen
+    ):
+        seen.add(service.number)
+        behind = shift.services.find(command["ahead"], service.entry.table)
+        service = service if behind is None else shift.services[behind]
+    return len(seen)
 
 
 def queue_service(shift: Shift, service: Service, earliest_s: float) -> None:
@@ -72,19 +84,24 @@ def bring_those_due(shift: Shift) -> None:
 
 
 def cancel(shift: Shift, service: Service, reason: str) -> None:
-    kind = "static" if service.entry.start_s is None else "ai"
-    shift.control.register.traffic.gone.append(Record(service.name, kind, False, reason))  # type: ignore[arg-type]
+    kind: TrainKind = "static" if service.entry.start_s is None else "ai"
+    shift.control.register.traffic.gone.append(Record(service.name, kind, False, reason))
     shift.state.runs[service.number].is_over = True
     replace_successors(shift, service)
 
 
 def replace_successors(shift: Shift, service: Service) -> None:
     """The trains that it can no longer form start with their own consists instead."""
-    formed = (service.forms, *(errand.other for errand in service.errands if errand.command.name == "detach"))
-    for number in (number for number in formed if number is not None):
-        run, is_queued = shift.state.runs[number], any(coming.service == number for coming in shift.state.queue)
-        if run.train is None and not run.is_over and not is_queued:
-            queue_service(shift, shift.services[number], shift.clock_s)
+    for number in (service.forms, *(errand.other for errand in service.errands if errand.command.name == "detach")):
+        start_by_itself(shift, number)
+
+
+def start_by_itself(shift: Shift, service: int | None) -> None:
+    """Unless it has been formed, or is coming already."""
+    if service is None or shift.state.runs[service].train is not None or shift.state.runs[service].is_over:
+        return
+    if all(coming.service != service for coming in shift.state.queue):
+        queue_service(shift, shift.services[service], shift.clock_s)
 
 
 def _bring(shift: Shift, service: Service, coming: Coming) -> str | None:
@@ -120,8 +137,8 @@ def _make(shift: Shift, service: Service, coming: Coming, job: Job) -> Train:
     way = (journey.course if journey else plan_course(railway, path, spec.length_m)).stages[0].way
     if way.bounds_m[-1] - way.bounds_m[0] < spec.length_m:
         raise UnusableFile(entry.path_where, f"the track here is too short for a train of {spec.length_m:.0f} m")
-    kind = "ai" if job.tasks else "static"
-    train = new_train(railway, service.name, kind, spec, way, min(spec.length_m, way.bounds_m[-1]), FULL)  # type: ignore[arg-type]
+    kind: TrainKind = "ai" if job.tasks else "static"
+    train = new_train(railway, service.name, kind, spec, way, min(spec.length_m, way.bounds_m[-1]), FULL)
     _move_ahead(shift, service, train)
     train.journey, train.now.asleep = journey, True
     park(train)

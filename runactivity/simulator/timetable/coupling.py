@@ -11,7 +11,7 @@ from runactivity.simulator.timetable import portions
 from runactivity.simulator.timetable.moves import LOOK_AGAIN_S, Obstacles, come_to_rest, set_off_for
 from runactivity.simulator.timetable.pace import draw_away
 from runactivity.simulator.timetable.services import Instruction
-from runactivity.simulator.timetable.shift import PATIENCE_S, Shift
+from runactivity.simulator.timetable.shift import LONG_PATIENCE_S, PATIENCE_S, Shift
 from runactivity.simulator.timetable.state import Job
 from runactivity.simulator.timetable.tasks import Couple, End, Errand, Follow, RunRound, Start, Task, Uncouple, Wait
 from runactivity.simulator.track.graph import Step
@@ -32,6 +32,8 @@ def couple(shift: Shift, train: Train, job: Job, task: Couple) -> bool:
         _join(shift, train, job, other, task)
     elif not job.phase:
         _draw_up_to(shift, train, job, other)
+    elif shift.waited_s(job) > LONG_PATIENCE_S and train.kind != "player" and not train.now.speed_mps:
+        raise UnusableFile(shift.where(job), f"it could not get to {other.name}")
     return other is None or job.phase < 0
 
 
@@ -110,6 +112,7 @@ def cut_off(shift: Shift, train: Train, count: int, side: int) -> Train:
     train.state.bodies["parted"][count - 1 if side > 0 else total - count - 1] = True
     if job := shift.state.jobs.get(train.id):
         draw_away(shift, train, job)
+    shift.tell(train, f"Uncoupled {count} vehicle{'s' * (count > 1)}")
     return shift.control.joining.split(train, by_crew=True)[0]
 
 
@@ -161,7 +164,7 @@ def _meet(shift: Shift, train: Train, job: Job, task: Errand, errand: Instructio
     command, other = errand.command, _standing_near(shift, train, errand)
     if other is None:
         comes_later = command.name == "transfer" or "firstin" in command or "setback" in command
-        if comes_later and is_expected(shift, errand.other) and shift.waited_s(job) < 4 * PATIENCE_S:
+        if comes_later and is_expected(shift, errand.other) and shift.waited_s(job) < LONG_PATIENCE_S:
             return False
         return [End(vanishes=True)] if command.name == "attach" else True
     if command.name == "pickup":
@@ -183,7 +186,8 @@ def is_expected(shift: Shift, service: int | None) -> bool:
 
 def _standing_near(shift: Shift, train: Train, errand: Instruction) -> Train | None:
     if errand.other is None:
-        parked = [other for other in shift.trains.values() if not other.has_driver and other.id not in shift.state.jobs]
+        spoken_for = shift.state.jobs.keys() | shift.state.stored.keys()
+        parked = [other for other in shift.trains.values() if not other.has_driver and other.id not in spoken_for]
         neighbours = sorted(
             nearest_on_way(train, parked, MEETS_WITHIN_M), key=lambda at: at.side != train.authority.direction
         )

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
 from runactivity.content.day_plan import load_weather
 from runactivity.content.scenario import Scenario
 from runactivity.content.stabling import stabled_trains
 from runactivity.formats.cells import DAY_S
-from runactivity.formats.problems import UnusableFile
+from runactivity.formats.problems import UnusableFile, Where
 from runactivity.settings.model import Settings
 from runactivity.simulator.activity.bridges import WorkedTable
 from runactivity.simulator.railway import Railway
@@ -95,11 +96,15 @@ class Day:
             self._end_watching()
 
     def records_to_come(self) -> Iterator[Record]:
+        """Of the services that no train has yet been."""
         shift = self._shift
-        for service, run in zip(self.services.all, shift.state.runs, strict=True):
-            if not service.working and not run.is_over and run.train is None:
+        seen = {each.name for each in shift.trains.values()} | {
+            each.name for each in shift.control.register.traffic.gone
+        }
+        for service in self.services.all:
+            if not service.working and service.name not in seen:
                 former = None if service.formed_by is None else self.services[service.formed_by].name
-                late = f"it was waiting for {former or 'its track to be free'}"
+                late = f"it was waiting for {f'the vehicles of {former}' if former else 'its track to be free'}"
                 yield Record(service.name, "ai", False, late if shift.delay_s(service.number) else "it was not yet due")
 
     def _end_watching(self) -> None:
@@ -135,8 +140,8 @@ def _get_on(shift: Shift, train: Train, job: Job) -> None:
 
 def _give_up(shift: Shift, train: Train, job: Job, error: UnusableFile) -> Then:
     """It stays where it is. A timetable's train is taken off, so as not to block the others."""
-    shift.railway.problems.add(error.problem)
-    shift.railway.problems.warn(shift.where(job), f"{train.name} goes no further, since {error.problem.message}")
+    where = Where(Path(error.problem.file), error.problem.line)
+    shift.railway.problems.warn(where, f"{train.name} goes no further: {error.problem.message}")
     del job.tasks[1:]
     moves.rest(shift, train)
     if train.kind == "ai":
@@ -161,6 +166,13 @@ def _start(shift: Shift, train: Train, job: Job, task: tasks.Start) -> Then:
         run.train = train.id
         appearing.replace_successors(shift, shift.services[job.service or 0])
     return working.start(shift, train, job, task)
+
+
+def _errand(shift: Shift, train: Train, job: Job, task: tasks.Errand) -> Then:
+    then, errand = coupling.run_errand(shift, train, job, task), shift.services[task.service].errands[task.number]
+    if errand.command.name == "detach":
+        appearing.start_by_itself(shift, errand.other)
+    return then
 
 
 def _wait(shift: Shift, train: Train, job: Job, task: tasks.Wait) -> bool:
@@ -200,6 +212,7 @@ def _end(shift: Shift, train: Train, job: Job, task: tasks.End) -> bool:
     del job.tasks[1:]
     if train.kind == "player":
         register.traffic.players_kind = "static"
+        shift.tell(train, "Your train has done its work. You can take another from the train list")
     elif task.vanishes:
         register.remove(train)
     else:
@@ -210,7 +223,7 @@ def _end(shift: Shift, train: Train, job: Job, task: tasks.End) -> bool:
 _DOING: dict[type, Callable[[Shift, Train, Job, Any], Then]] = {
     tasks.Start: _start,
     tasks.Work: working.work,
-    tasks.Errand: coupling.run_errand,
+    tasks.Errand: _errand,
     tasks.Wait: _wait,
     tasks.Follow: moves.follow,
     tasks.GoTo: moves.go_to,

@@ -107,6 +107,7 @@ def set_off(shift: Shift, train: Train, job: Job, path: TrackPath, top_mps: floa
 def set_off_for(shift: Shift, train: Train, job: Job, obstacles: Obstacles, goal: Goal, what: str) -> Journey | None:
     """It keeps looking for a while if there is no way."""
     if path := find_way(shift, train, job, obstacles, goal):
+        shift.tell(train, f"Next, drive to {what}")
         return set_off(shift, train, job, path)
     if shift.waited_s(job) > PATIENCE_S:
         raise UnusableFile(shift.where(job), f"it finds no free way to {what}")
@@ -190,6 +191,7 @@ def follow(shift: Shift, train: Train, job: Job, task: Follow) -> bool:
         path = legs.to_the_buffers(shift.railway.graph, path) if task.closes_up else path
         if (journey := set_off(shift, train, job, path, task.top_mps)) is None:
             raise UnusableFile(shift.where(job), f"it does not stand on the path {task.path}")
+        shift.tell(train, f"Next, follow the path {path.name}")
         journey.orders.calls_on = task.calls_on
         journey.orders.gap_m = CLOSE_GAP_M if task.closes_up else journey.orders.gap_m
 

@@ -72,11 +72,18 @@ def keep_pace(shift: Shift, train: Train, job: Job, journey: Journey) -> None:
         if train.is_driven_by_computer and not journey.orders.is_shunting:
             take_leading_cab(train, journey.stage.direction, shift.railway.problems)
     if job.restart_s > shift.clock_s:
-        train.now.stop_m = -math.inf
+        keep_back(train)
     if job.service is not None and shift.services[job.service].entry.speeds:
         journey.orders.top_mps = min(
             job.top_mps, _eased_mps(shift, train, job) if train.is_driven_by_computer else math.inf
         )
+
+
+def keep_back(train: Train, at_m: float = -math.inf) -> None:
+    """For this second, the computer goes no further than that, although it may. It is not stalled."""
+    train.now.stop_m = min(train.now.stop_m, at_m)
+    if train.journey:
+        train.journey.progress.stalled_s = 0
 
 
 def draw_away(shift: Shift, train: Train, job: Job) -> None:

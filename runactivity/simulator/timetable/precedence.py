@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from runactivity.formats.problems import UnusableFile
 from runactivity.formats.timetable import on_the_day
 from runactivity.simulator.timetable.booking import passing_of
+from runactivity.simulator.timetable.pace import keep_back
 from runactivity.simulator.timetable.services import Instruction, Service, is_at
 from runactivity.simulator.timetable.shift import Shift
 from runactivity.simulator.timetable.state import Bar, Job
@@ -82,7 +83,7 @@ def barred_m(shift: Shift, service: Service, train: Train, job: Job, journey: Jo
 def _hold_at(shift: Shift, train: Train, journey: Journey, wait: Instruction) -> None:
     call, progress = journey.next_call, journey.progress
     if wait.moment == "start":
-        train.now.stop_m = -math.inf
+        keep_back(train)
     if call and progress.leave_at_s is not None and is_at(wait, call.station):
         progress.leave_at_s = max(progress.leave_at_s, shift.clock_s + 2)
 

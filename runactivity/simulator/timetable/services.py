@@ -187,9 +187,10 @@ class Services:
         calls = tuple(
             TimetableCall(
                 platforms[stop.platform_item].station,
-                *(on_the_day(time_s, start_s) for time_s in (stop.arrival_s, stop.departure_s)),
-                commands=NO_COMMANDS,
-                where=stop.where,
+                on_the_day(stop.arrival_s, start_s),
+                on_the_day(stop.departure_s, start_s),
+                NO_COMMANDS,
+                stop.where,
             )
             for stop in working.stops
             if stop.platform_item in platforms

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from runactivity.content.stabling import Stabled
 from runactivity.formats.problems import NOWHERE, Where
+from runactivity.formats.tables import TimetableItem
 from runactivity.simulator.activity.bridges import WorkedTable
 from runactivity.simulator.activity.recording import Recording
 from runactivity.simulator.railway import Railway
@@ -14,6 +15,7 @@ from runactivity.simulator.traffic.control import TrafficControl
 from runactivity.simulator.train import Train
 
 PATIENCE_S = 900.0  # With a train that does not come, or a way that does not open.
+LONG_PATIENCE_S = 3600.0  # With one that it is to couple to.
 # After each of these, a fixed number of seconds and at most so many more.
 RESTART_DELAYS_S = {
     "new": (0, 10),
@@ -47,6 +49,9 @@ class Shift:
     def train_of(self, service: int | None) -> Train | None:
         return None if service is None else self.trains.get(self.state.runs[service].train or -1)
 
+    def linked_item(self, job: Job, service: int) -> TimetableItem | None:
+        return self.stabled[job.row].item if job.row is not None and self.state.runs[service].is_stabled else None
+
     def delay_s(self, service: int) -> float:
         """As at its last stop, or more if it is overdue at its start or its next stop."""
         run, train = self.state.runs[service], self.train_of(service)
@@ -68,6 +73,10 @@ class Shift:
 
     def speed_mps(self, job: Job, name: str, default: float) -> float:
         return default if job.service is None else float(self.services[job.service].entry.speeds.value(name, default))
+
+    def tell(self, train: Train, text: str) -> None:
+        if train.kind == "player":
+            self.recording.tell(text)
 
     def waited_s(self, job: Job) -> float:
         return 0.0 if job.since_s is None else self.clock_s - job.since_s

@@ -1,11 +1,13 @@
 """Places the rows of StabledTrains, and gives the staffed ones their orders."""
 
+import math
+from collections.abc import Iterator, Sequence
+
 from runactivity.content.stabling import Stabled
 from runactivity.formats.cells import DAY_S
 from runactivity.formats.problems import UnusableFile
 from runactivity.formats.spreadsheet import name_key, nearest_names
 from runactivity.formats.tables import MovementOrder
-from runactivity.formats.timetable import on_the_day
 from runactivity.simulator.physics.train_spec import train_spec
 from runactivity.simulator.timetable.appearing import queue_service
 from runactivity.simulator.timetable.services import Service, Services
@@ -105,7 +107,7 @@ def _place(shift: Shift, number: int, service: Service | None) -> str:
     train = standing_where_it_says(shift.services, stabled, number)
     if hindrance := shift.control.arrivals.admit_standing(train):
         return hindrance
-    tasks = [_task(order, shift.clock_s) for order in stabled.orders]
+    tasks = list(_tasks(stabled.orders, shift.clock_s))
     if service and stabled.item:
         shift.state.runs[service.number].train = train.id
         tasks += [GoTo(stabled.item.start_nx)] if stabled.item.start_nx else []
@@ -115,14 +117,19 @@ def _place(shift: Shift, number: int, service: Service | None) -> str:
     return ""
 
 
-def _task(order: MovementOrder, clock_s: float) -> Task:
-    match order.order:
-        case "move":
-            return GoTo(order.target)
-        case "wait":
-            return Wait(0 if order.until_s is None else on_the_day(order.until_s, int(clock_s)), 60 * order.amount)
-        case "couple":
-            return Couple(name=order.target)
-        case "uncouple":
-            return Uncouple(int(order.amount))
-    return Reverse()
+def _tasks(orders: Sequence[MovementOrder], clock_s: float) -> Iterator[Task]:
+    for order in orders:
+        if order.until_s is not None:
+            # A time that is over twelve hours before the last one is tomorrow's; any other that is past is over.
+            until_s = order.until_s + DAY_S * max(0, math.ceil((clock_s - DAY_S / 2 - order.until_s) / DAY_S))
+            clock_s = max(clock_s, until_s)
+            yield Wait(until_s)
+        else:
+            choices: dict[str, Task] = {
+                "move": GoTo(order.target),
+                "wait": Wait(lasting_s=60 * order.amount),
+                "reverse": Reverse(),
+                "couple": Couple(name=order.target),
+                "uncouple": Uncouple(int(order.amount)),
+            }
+            yield choices[order.order]

@@ -10,6 +10,7 @@ from runactivity.formats.problems import UnusableFile
 from runactivity.simulator.activity.bridges import WorkedTable
 from runactivity.simulator.activity.tables import Road
 from runactivity.simulator.timetable.moves import Obstacles, come_to_rest, has_arrived, set_off_for
+from runactivity.simulator.timetable.pace import keep_back
 from runactivity.simulator.timetable.shift import Shift
 from runactivity.simulator.timetable.state import Job
 from runactivity.simulator.timetable.tasks import Cross
@@ -76,7 +77,7 @@ def _approach(shift: Shift, train: Train, job: Job, worked: WorkedTable, setting
         return
     wait_m = journey.stage.end_m - (train.spec.length_m + worked.table.entry.length_m) / 2 - settings.approach_m
     if not is_ours or bridge.direction:
-        train.now.stop_m = min(train.now.stop_m, wait_m)
+        keep_back(train, wait_m)
     if train.front_m > wait_m - train.stopping_m:
         journey.orders.last_top_mps = min(settings.speed_mps, shift.speed_mps(job, "movingtable", math.inf))
     if has_arrived(shift, train) and worked.distance_m(train) < worked.table.entry.length_m / 2:

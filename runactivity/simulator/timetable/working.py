@@ -13,7 +13,7 @@ from runactivity.simulator.timetable.disposal import disposal_of
 from runactivity.simulator.timetable.moves import has_arrived, rest, take_up
 from runactivity.simulator.timetable.pace import CLOSE_GAP_M, drive_off, orders_for, train_ahead
 from runactivity.simulator.timetable.services import Instruction, Moment, Service, is_at
-from runactivity.simulator.timetable.shift import PATIENCE_S, Shift
+from runactivity.simulator.timetable.shift import LONG_PATIENCE_S, PATIENCE_S, Shift
 from runactivity.simulator.timetable.state import Job
 from runactivity.simulator.timetable.tasks import Errand, Reach, Start, Task, Work
 from runactivity.simulator.traffic.calls import Call
@@ -27,7 +27,7 @@ NEAR_PLATFORM_M = 100.0
 
 def journey_for(shift: Shift, service: Service, job: Job, length_m: float) -> Journey:
     """It is held until the service starts."""
-    item = shift.stabled[job.row].item if job.row is not None and shift.state.runs[service.number].is_stabled else None
+    item = shift.linked_item(job, service.number)
     ends_at = shift.services.places.stretches(item.end_nx, item.where) if item and item.end_nx else None
     course, calls, job.ends_at_last_call = book(shift.services, service, length_m, ends_at)
     job.service, job.call = service.number, -1
@@ -95,7 +95,7 @@ def label(shift: Shift, train: Train) -> None:
 
 
 def _late_by_s(shift: Shift, job: Job, service: Service) -> float:
-    item = shift.stabled[job.row].item if job.row is not None and shift.state.runs[service.number].is_stabled else None
+    item = shift.linked_item(job, service.number)
     return max(item.delay_s, 0.0) if item else 0.0
 
 
@@ -223,6 +223,6 @@ def _awaits_guest(shift: Shift, service: Service, station: str | None, due_s: fl
         is_coming = is_expected(shift, number) or (guest is not None and guest.id in shift.state.jobs)
         if is_here and is_coming and service.number not in run.has_met:
             is_due = (shift.services[number].entry.start_s or 0) <= due_s
-            if (is_due and shift.clock_s < due_s + 4 * PATIENCE_S) or run.arrivals_s.get(station or "") is not None:
+            if (is_due and shift.clock_s < due_s + LONG_PATIENCE_S) or run.arrivals_s.get(station or "") is not None:
                 return True
     return False

@@ -9,6 +9,8 @@ from runactivity.simulator.traffic.journey import Visit
 from runactivity.simulator.traffic.placing import park
 from runactivity.simulator.train import Train, TrainKind
 
+_TOTALS = ["distance_m", "max_speed_mps", "overspeed_s", "electric_j", "diesel_m3", "coal_kg", "water_kg"]
+
 
 @dataclass(frozen=True)
 class Record:
@@ -91,7 +93,7 @@ class Register:
             self.traffic.players_kind = kind
         else:
             train.kind = kind
-        train.now.distance_m = train.now.max_speed_mps = train.now.overspeed_s = train.authority.passed_at_danger = 0
+        train.state.whole[_TOTALS] = train.authority.passed_at_danger = 0
 
     def end_journey(self, train: Train) -> None:
         """The vehicles stay where they are, with nobody aboard."""

@@ -2,7 +2,7 @@
 
 import pytest
 
-from runactivity.simulator.commands import SetAutopilot
+from runactivity.simulator.commands import SetAutopilot, SetControl
 from tests.support.timetables import DayRun, train
 
 UNIT = ["dmu_cab", "dmu_middle", "dmu_cab"]
@@ -121,3 +121,18 @@ def test_the_speeds_for_creeping_attaching_and_detaching():
         assert day.minutes < 12
 
     assert all(speed <= most for speed, most in zip(fastest.values(), (1, 1.5, 0.55), strict=True))
+
+
+def test_a_person_who_buffers_up_is_coupled_only_to_the_train_that_the_timetable_names():
+    def stock_after(command):
+        host = train("BC", "00:01", "Diesel unit", B="00:30")
+        day = DayRun({"host": host, "1": train("AB", "00:02", B=f"00:05 $callon {command}")}, player="1")
+        day.simulator.advance(0, [SetAutopilot(True)])
+        day.until(lambda: day.extent("1")[1] > 1725)
+        levers = {"train_brake": 0, "throttle": 0}
+        day.simulator.advance(0, [SetAutopilot(False), *(SetControl(*lever) for lever in levers.items())])
+        day["1"].state.bodies["speed_mps"] = 1.5
+        return len(day.to(day.minutes + 1)["host"].spec.vehicles), day.simulator.player.name
+
+    assert stock_after("$attach=host") == (4, "host")
+    assert stock_after("") == (3, "1")

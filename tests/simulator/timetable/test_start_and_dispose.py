@@ -17,8 +17,9 @@ def test_a_created_train_stands_until_its_start(start, appears):
 
 
 def test_a_train_is_created_ahead_of_another_on_the_same_siding():
-    day = DayRun({"2": train("yard to C", "00:30 $create /ahead=1"), "1": train("yard to C", "00:40 $create")})
-    assert 0 < day.extent("2")[0] - day.extent("1")[1] < 5
+    starts = {"3": "00:20 $create /ahead=2", "2": "00:30 $create /ahead=1", "1": "00:40 $create"}
+    day = DayRun({name: train("yard to C", start) for name, start in starts.items()})
+    assert [day.extent(ahead)[0] - day.extent(behind)[1] for ahead, behind in ("32", "21")] == pytest.approx([3, 3])
 
 
 def test_static_trains_never_move():
@@ -110,6 +111,14 @@ def test_a_stabling_move_can_begin_with_a_run_round():
     day = DayRun({"1": train("AB", "00:01", HAULED, B="00:03", dispose=dispose), "2": train("BA", "01:00")})
     day.until(lambda: day["1"] and day.extent("1")[0] > 3100)
     assert day.stock("1") == ["diesel", *COACHES]
+
+
+@pytest.mark.parametrize(("qualifier", "gets_in"), [("", False), ("/callon", True)])
+def test_a_stabled_train_is_called_on_into_an_occupied_platform(qualifier, gets_in):
+    dispose = f"$stable /out_path=B to shed /in_path=shed to B /in_time=00:06 /forms=2 {qualifier}"
+    trains = {"1": train("B to shed", "00:00", dispose=dispose), "2": train("BA", "01:00")}
+    day = DayRun(trains | {"3": train("AB", "00:01", B="00:03 $stoptime=3000")}).to(11)
+    assert (day["2"] is not None) == gets_in
 
 
 @pytest.mark.parametrize(("note", "turns_at_m"), [("", 2180 + RAILCAR_M + 15), ("$forcereversal", 2190)])

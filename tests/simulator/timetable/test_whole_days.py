@@ -7,7 +7,8 @@ import pytest
 from assets.railway.itineraries import Move
 from assets.railway.timetables import write_tables
 from runactivity.content.built_in import route_install
-from runactivity.content.day_plan import timetable_files, timetable_scenario, with_tables
+from runactivity.content.catalogue import timetable_files
+from runactivity.content.day_plan import timetable_scenario, with_tables
 from runactivity.formats.activity import ActivityHeader
 from runactivity.reports.run_report import train_entries
 from runactivity.settings.model import Settings
