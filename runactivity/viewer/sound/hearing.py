@@ -170,12 +170,12 @@ def choose(emitters: Records, streams: Records, tables: Floats, loudest: Floats,
         for row in range(emitter.first_stream, emitter.end_stream if emitter.on or emitter.was_on else 0):
             stream = streams[row]
             is_heard = emitter.on and stream.loudness >= floor and voices < len(loudest)
+            gain = stream.gain if is_heard else 0.0
             voices += is_heard
-            peak = is_heard * stream.gain * stream.peak
-            summed, highest = summed + peak, max(highest, peak)
-            energy += is_heard * (stream.gain * stream.power) ** 2
+            summed, highest = summed + gain * stream.peak, max(highest, gain * stream.peak)
+            energy += (gain * stream.power) ** 2
             if is_heard != stream.voiced or (is_heard and _has_changed(emitter, stream)):
-                stream.voiced, stream.sent[0], stream.sent[1] = is_heard, is_heard * stream.gain, stream.pitch
+                stream.voiced, stream.sent[0], stream.sent[1] = is_heard, gain, stream.pitch
                 for axis in range(3):
                     stream.sent[2 + axis] = emitter.bearing[axis]
                 orders[count, 0] = row

@@ -46,7 +46,7 @@ class TrainSound:
 
     def __init__(self, train: TrainView, stage: Stage, library: Library, track: TrackSounds) -> None:
         self._stage, self._library, self._track = stage, library, track
-        self._spec = train.spec
+        self._spec, self._seen = train.spec, train
         self._emitters: list[dict[tuple[Script, bool], Emitter]] = []  # By vehicle, then script and muffling.
         self._rows: Ints = np.zeros(0, np.int64)
         self._unfitted: dict[int, None] = {}  # Vehicles whose emitters may be wrong, in order.
@@ -68,7 +68,8 @@ class TrainSound:
                 vehicle: None for vehicle in (inside, self._inside) if vehicle is not None
             } | self._unfitted
             self._inside = inside
-        self._asleep_s = (self._asleep_s + frame.elapsed_s) * train.state.whole["asleep"].item()
+        # A sleeping train shows the same view from one snapshot to the next.
+        self._asleep_s, self._seen = (self._asleep_s + frame.elapsed_s) * (train is self._seen), train
         self._track_age_s += frame.elapsed_s
         if self._track_age_s > _TRACK_LOOK_S and self._asleep_s < _SETTLED_S:
             self._look_at_track(train)
@@ -77,7 +78,7 @@ class TrainSound:
             del self._unfitted[vehicle]
             if not self._fit(train, vehicle):
                 self._unfitted[vehicle] = None
-        if turns or self._asleep_s < _SETTLED_S or inside is not None:
+        if turns or self._asleep_s < _SETTLED_S:
             read_train(self._stage.emitters, self._rows, train, self._positions_m(train, frame), frame.elapsed_s)
         return len(turns)
 

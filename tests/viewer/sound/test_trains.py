@@ -9,7 +9,7 @@ from pytest import approx
 from assets.railway.alignment import left, straight
 from runactivity.formats.plain_text import read_text
 from tests.support import stock
-from tests.support.layouts import plain_line
+from tests.support.layouts import Move, Other, plain_line
 from tests.support.listening import RATE, level_at, strongest_hz
 
 
@@ -33,6 +33,14 @@ def test_the_horn_sounds_while_it_is_held(listen, vehicle, note):
         drive.set(horn=horn)
         levels.append(level_at(ear.hear(1.0)[-RATE // 2 :], note))
     assert levels[1] > 10 * max(levels[0], levels[2])
+
+
+def test_a_train_that_has_long_stood_still_is_heard_to_hoot(listen):
+    drive, ear = listen("electric", braked=True)
+    drive.run(60)
+    ear.stand(20).hear(3.5)
+    drive.set(horn=1)
+    assert level_at(ear.hear(0.3), 310) > 0.02
 
 
 def test_a_diesels_note_follows_its_speed_and_dies_with_it(listen):
@@ -86,6 +94,17 @@ def test_another_train_is_heard_and_half_as_loud_from_the_cab(listen):
     inside = ear.hear(3.5)[RATE // 2 :].std()
     assert inside > 0.002
     assert inside / ear.stand().hear(3.5)[RATE // 2 :].std() == approx(0.5, rel=0.05)
+
+
+def test_a_train_in_traffic_is_heard_to_come_and_go(listen):
+    layout = plain_line(6000, start_m=3000)
+    other = layout.railway.track(layout.main.line, 0, 6000, 4.5)
+    drive, ear = listen(stock.engine("None"), layout=layout, traffic=[Other("passing", [Move([other], 100, 5990)])])
+    levels = []
+    for _ in range(24):
+        levels.append(ear.hear(0.3)[-RATE // 10 :].std())
+        drive.run(10)
+    assert max(levels) > 0.003 > 30 * max(levels[0], levels[-1])
 
 
 def test_a_long_train_passing_at_full_power_with_every_noise_does_not_clip(listen):
