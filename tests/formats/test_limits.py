@@ -25,7 +25,7 @@ def attempt(reader, file):
     module, name = reader.split(":")
     function = getattr(import_module(f"runactivity.{module}"), name)
     try:
-        function(*(Path(file), Problems())[: function.__code__.co_argcount])
+        function(Path(file), *[Problems()] * ("problems" in function.__annotations__))
     except UnusableFile as error:
         return error
     return "read"
@@ -109,7 +109,9 @@ def test_each_limit_gives_its_own_refusal_within_a_gigabyte(tmp_path):
     for name, (_, content, _) in CASES.items():
         write_case(tmp_path / name, content)
     lines = [f"{CASES[name][0]}|{tmp_path / name}" for name in ("self.wag", *CASES)]
-    done = subprocess.run([sys.executable, "-c", CAPPED_READER], input="\n".join(lines), capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", CAPPED_READER], input="\n".join(lines), capture_output=True, text=True, timeout=600
+    )
     assert done.returncode == 0, done.stdout + done.stderr
     for (name, (_, _, expected)), answer in zip(CASES.items(), done.stdout.splitlines(), strict=True):
         assert expected in answer, name

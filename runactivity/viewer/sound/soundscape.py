@@ -17,7 +17,7 @@ from runactivity.viewer.sound.ambient_sounds import AmbientSounds
 from runactivity.viewer.sound.engine import NoSoundDevice, NoSoundLibrary, SoundEngine
 from runactivity.viewer.sound.library import Library
 from runactivity.viewer.sound.lineside_sounds import LinesideSounds
-from runactivity.viewer.sound.stage import Stage
+from runactivity.viewer.sound.stage import Stage, compile_sound
 from runactivity.viewer.sound.track_sounds import TrackSounds
 from runactivity.viewer.sound.train_sounds import TrainSounds, read_train
 from runactivity.viewer.sound.voices import Voices
@@ -55,7 +55,7 @@ class Sounding:
 
     def _prepare(self, snapshot: Snapshot) -> None:
         """Each kernel is run on nothing, so that no frame has to wait for it."""
-        self._stage.step(0.0)
+        compile_sound()
         for train in snapshot.trains[:1]:
             read_train(self._stage.emitters, np.zeros(0, np.int64), train, np.zeros(0), 0.0)
         self._trains.prepare(snapshot)

@@ -41,6 +41,15 @@ def _copy_in(table: Records, first: int, rows: Records) -> None:
     table[first : first + len(rows)].view(np.uint8)[:] = rows.view(np.uint8)
 
 
+def compile_sound() -> None:
+    """Runs the kernels on nothing, which compiles them or fetches them from the cache."""
+    emitters, streams = np.zeros(0, records.EMITTER), np.zeros(0, records.STREAM)
+    listen(
+        np.zeros(1, records.LISTENER), emitters, streams, np.zeros(0, records.TRIGGER), 0.0, np.zeros((0, 2), np.int64)
+    )
+    choose(emitters, streams, np.zeros(0), np.zeros(1), np.zeros((0, 6)))
+
+
 class Stage:
     def __init__(self, voices: Voices) -> None:
         self.listener = np.zeros(1, records.LISTENER)
