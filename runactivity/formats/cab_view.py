@@ -91,7 +91,7 @@ class CabControl(Block):
     positions: Annotated[tuple[int, ...], Key("NumPositions")] = ()  # These two lists start with their length.
     values: Annotated[tuple[float, ...], Key("NumValues")] = ()
     states: Annotated[list[DisplayState], Key("States/State")] = []
-    cycle_s: Annotated[float, Key("ORTSCycleTime"), Field(gt=0)] = 1.0
+    cycle_s: Annotated[float, Key("ORTSCycleTime"), Field(ge=0.01)] = 1.0
     takes_mouse: Annotated[bool, Key("MouseControl", explicit=True)] = True
 
     @property

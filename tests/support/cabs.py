@@ -31,6 +31,13 @@ def engine_with_cab(install, *controls, views=FRONT, keys="", body="", others=()
     return RunRequest(activity, headless=True), folder
 
 
+def at_midnight(request):
+    """The same train on the same path."""
+    route = request.activity.parents[1]
+    consist = route.parents[1] / "TRAINS/CONSISTS/test.con"
+    return RunRequest(path=route / "PATHS/test.pat", consist=consist, time=(0, 0, 0), headless=True)
+
+
 def work(photographer, seconds=0.02, **controls):
     commands = [SetControl(name, value) for name, value in controls.items()]
     photographer.session.advance(round(seconds * 50), commands)

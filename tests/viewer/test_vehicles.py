@@ -12,7 +12,7 @@ from runactivity.formats.vehicle import read_vehicle
 from runactivity.request import RunRequest
 from runactivity.simulator.track.geometry import RAIL_TOP_M
 from runactivity.viewer.trains.lights import Running, is_lit
-from tests.support.cabs import player, work
+from tests.support.cabs import at_midnight, player, work
 from tests.support.layouts import plain_line, write_activity
 from tests.support.stock import engine, wagon
 from tests.support.viewing import viewing
@@ -137,10 +137,7 @@ def test_doors_open_on_the_drivers_left_wipers_finish_their_sweep_and_a_pantogra
 
 def test_at_night_headlights_light_the_track_and_the_last_wagon_shows_red(tmp_path):
     activity = write_activity(tmp_path, plain_line(900, start_m=300), ["diesel", "van", "van"])
-    path, consist = activity.parents[1] / "PATHS/test.pat", tmp_path / "TRAINS/CONSISTS/test.con"
-    with viewing(
-        RunRequest(path=path, consist=consist, time=(0, 0, 0), headless=True), view_distance_m=300
-    ) as photographer:
+    with viewing(at_midnight(RunRequest(activity)), view_distance_m=300) as photographer:
         brightness = []
         for headlight in (0, 1, 2):
             work(photographer, 1, headlight=headlight)

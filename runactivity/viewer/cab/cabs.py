@@ -27,6 +27,7 @@ from runactivity.viewer.processes.loader import Job, LoaderProcess
 from runactivity.viewer.world import World
 
 _PAN_ROWS_PER_S = 220.0
+_USUAL_ASPECT, _MOST_WIDENING = 16 / 9, 2.4
 _SALOON_LIGHT = 0.8
 _KEPT = 3  # Cabs that stay loaded, so that changing back is immediate.
 End = tuple[VehicleType, bool]  # A vehicle, and whether it is its rear cab.
@@ -39,6 +40,10 @@ class CabViewpoint:
     pitch: float  # Upward.
     field_of_view_deg: float | None  # A 2D cab's picture fixes it.
     free_head: bool
+    widening: float = 1.0  # Of a 3D cab's view, so that a narrow window still shows the whole desk.
+
+    def widened_deg(self, field_of_view_deg: float) -> float:
+        return math.degrees(2 * math.atan(self.widening * math.tan(math.radians(field_of_view_deg) / 2)))
 
 
 def end_in_use(spec: TrainSpec) -> End:
@@ -103,7 +108,9 @@ class Cabs:
         down_deg, yaw_deg, _ = form.cab.viewpoints[form.view].direction_deg
         field_of_view_deg, lower = form.lens(self._display.size) if isinstance(form, FlatCab) else (None, 0.0)
         yaw, pitch = math.radians(yaw_deg + 180 * form.cab.turned), -math.radians(down_deg) - lower
-        return CabViewpoint(np.array(form.cab.eye_m(form.view)), yaw, pitch, field_of_view_deg, not field_of_view_deg)
+        (width, height), eye_m = self._display.size, np.array(form.cab.eye_m(form.view))
+        widening = min(max(_USUAL_ASPECT * height / width, 1.0), _MOST_WIDENING)
+        return CabViewpoint(eye_m, yaw, pitch, field_of_view_deg, not field_of_view_deg, widening)
 
     def update(self, frame: Frame) -> None:
         view, train = frame.view, frame.snapshot.player

@@ -6,7 +6,8 @@
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from runactivity.formats.cab_view import MAX_FRAMES, CabControl, Colours
 from runactivity.viewer.cab.readings import SHARES, Reading, Readout
 
 Rgb = tuple[float, float, float]
+Shown = TypeVar("Shown")
 DARK = -1  # The frame of a flashing display while it is off.
 FLASH_S = 0.75
 _STEPS = 2000  # A needle is redrawn when it has moved by one of these.
@@ -37,6 +39,12 @@ def refresh(instruments: list[Instrument], now: Readout) -> bool:
     return changed
 
 
+def _of_reading(read: Reading, convert: Callable[[float], Shown]) -> Callable[[Readout], Shown]:
+    """Most readings stay as they are from one tick to the next, so the last answer is kept."""
+    remembered = lru_cache(maxsize=1)(convert)
+    return lambda now: remembered(read(now))
+
+
 def grid_of(control: CabControl) -> tuple[int, int, int]:
     """The number of frames, and the columns and rows that its picture is cut into."""
     count, columns, rows = (8, 4, 2) if control.kind == "cabsignaldisplay" else control.grid or (1, 1, 1)
@@ -52,8 +60,8 @@ def on_scale(control: CabControl, read: Reading) -> Reading:
 
 def share_of_scale(control: CabControl, read: Reading) -> Reading:
     low, span, read = control.scale[0], control.scale[1] - control.scale[0], on_scale(control, read)
-    steps_per_unit = _STEPS / span if span else 0.0
-    return lambda now: round(min(max((read(now) - low) * steps_per_unit, 0), _STEPS)) / _STEPS
+    steps_per_unit = _STEPS / span if abs(span) > _CLOSE else 0.0
+    return _of_reading(read, lambda value: round(min(max((value - low) * steps_per_unit, 0), _STEPS)) / _STEPS)
 
 
 def frame_shown(control: CabControl, read: Reading) -> Callable[[Readout], int]:
@@ -88,7 +96,7 @@ def _state_frame(control: CabControl, read: Reading, count: int) -> Callable[[Re
     if len(frames) < 2 or len(frames) != len(control.values) - 1:
         frames = list(range(count))
     last = len(frames) - 1
-    return lambda now: frames[min(max(int(read(now)), 0), last)]
+    return _of_reading(read, lambda state: frames[min(max(int(state), 0), last)])
 
 
 def frame_values(control: CabControl, count: int) -> list[float]:
@@ -109,15 +117,15 @@ def frame_values(control: CabControl, count: int) -> list[float]:
 def _lever_frame(control: CabControl, read: Reading, count: int) -> Callable[[Readout], int]:
     first_frames = {value: frame for frame, value in reversed(list(enumerate(frame_values(control, count))))}
     values = sorted(first_frames)
-    by_notch = control.type.startswith("DYNAMIC_BRAKE")
+    by_value = _of_reading(read, lambda value: first_frames[values[max(bisect_right(values, value + _CLOSE) - 1, 0)]])
 
-    def pick(now: Readout) -> int:
-        value = read(now)
-        if by_notch and len(notches := now.snapshot.levers["dynamic_brake"].notches) == count > 2:
-            return max(sum(notch.value <= value + _CLOSE for notch in notches) - 1, 0)
-        return first_frames[values[max(bisect_right(values, value + _CLOSE) - 1, 0)]]
+    def by_notch(now: Readout) -> int:
+        notches = now.snapshot.levers["dynamic_brake"].notches
+        if len(notches) <= 2 or any(notch.smooth for notch in notches):
+            return by_value(now)
+        return min(max(sum(notch.value <= read(now) + _CLOSE for notch in notches) - 1, 0), count - 1)
 
-    return pick
+    return by_notch if control.type.startswith("DYNAMIC_BRAKE") else by_value
 
 
 def _choices(colours: Colours | None) -> list[Rgb]:
@@ -160,17 +168,17 @@ def bar_shown(control: CabControl, read: Reading) -> Callable[[Readout], tuple[f
 def text_shown(control: CabControl, read: Reading) -> Callable[[Readout], tuple[str, Rgb]]:
     colour = colouring(control)
     if control.type == "CLOCK":
-        return lambda now: (_time(int(read(now)), control), colour(0))
+        return _of_reading(lambda now: read(now) // 1, lambda clock_s: (_time(int(clock_s), control), colour(0)))
     (low, high), read = control.scale, on_scale(control, read)
     is_bounded = "scale" in control.model_fields_set and low < high
 
-    def figure(now: Readout) -> tuple[str, Rgb]:
-        value = min(max(read(now), low), high) if is_bounded else read(now)
+    def figure(value: float) -> tuple[str, Rgb]:
+        value = min(max(value, low), high) if is_bounded else value
         decimals = control.decimals + (abs(value) < control.finer_below)
         digits = control.leading_zeros + 1 + decimals + (decimals > 0)
         return f"{value:z0{digits}.{decimals}f}", colour(value)
 
-    return figure
+    return (lambda now: figure(read(now))) if _choices(control.decreasing) else _of_reading(read, figure)
 
 
 def _time(clock_s: int, control: CabControl) -> str:

@@ -19,7 +19,7 @@ from runactivity.viewer.cab.sprites import AFTER_WORLD, blend, resized
 from runactivity.viewer.quads import placed_by_shader
 from runactivity.viewer.shaders import shader
 
-_SIDES = (256, 1024, 2048)
+_SIDES = (256, 512, 1024, 2048)
 NEUTRAL_RGB = 0.5, 0.5, 0.5
 _MATT, _GLOSSY, _SELF_LIT = range(3)  # The same numbers are in cab.frag.
 _FINISHES = {-6: _GLOSSY, -7: _GLOSSY, -8: _SELF_LIT}

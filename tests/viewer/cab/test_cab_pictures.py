@@ -5,16 +5,36 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from runactivity.content.cabs import has_rear_cab
-from runactivity.formats.cab_view import CabControl
+from assets.mesh import FULL_BRIGHT, Mesh, Paint
+from runactivity.content.cabs import has_rear_cab, own_cabs
+from runactivity.formats.cab_view import KINDS, CabControl
+from runactivity.formats.problems import Problems
+from runactivity.formats.shape_animation import Keys
+from runactivity.formats.shape_writer import write_shape
 from runactivity.request import RunRequest
 from runactivity.simulator.activity.commands import ChangeCab
 from runactivity.viewer.cab.flat_cab import FlatCab
+from runactivity.viewer.cab.hand import Hold
 from runactivity.viewer.cab.readings import KNOWN_TYPES, Readout, reading_of
 from runactivity.viewer.cab.solid_cab import SolidCab
-from tests.support.cabs import BLUE, FRONT, GREEN, GREY, RED, cab_file, engine_with_cab, paint, player, work
+from tests.support.cabs import (
+    BLUE,
+    FRONT,
+    GREEN,
+    GREY,
+    RED,
+    at_midnight,
+    cab_file,
+    engine_with_cab,
+    paint,
+    player,
+    work,
+)
 from tests.support.layouts import plain_line, write_activity
+from tests.support.sessions import session_of
 from tests.support.viewing import viewing
 
 FOUR_BY_THREE = {"window_width": 640, "window_height": 480, "view_distance_m": 300}
@@ -111,10 +131,7 @@ def test_the_night_picture_is_shown_in_the_dark_and_the_lit_one_under_the_cab_li
     paint(folder / "two.ace", [[GREY, GREY]])
     paint(folder / "Night/front.ace", [[BLUE]])
     paint(folder / "CabLight/FRONT.ace", [[RED]])
-    path, consist = request.activity.parents[1] / "PATHS/test.pat", tmp_path / "TRAINS/CONSISTS/test.con"
-    with viewing(
-        RunRequest(path=path, consist=consist, time=(0, 0, 0), headless=True), **FOUR_BY_THREE
-    ) as photographer:
+    with viewing(at_midnight(request), **FOUR_BY_THREE) as photographer:
         dark = pixels(photographer)
         work(photographer, cab_light=1)
         lit = pixels(photographer)
@@ -207,3 +224,66 @@ def test_an_engine_whose_only_cab_looks_backward_has_a_rear_cab(tmp_path):
     request, _ = engine_with_cab(tmp_path, views="CabViewFile ( front.ace ) Direction ( 0 -180 0 )", others=["emu_cab"])
     with viewing(request, view_distance_m=300) as photographer:
         assert [has_rear_cab(vehicle.type) for vehicle in player(photographer).spec.vehicles] == [True, False]
+
+
+def test_a_3d_cab_of_someone_elses_making_has_its_bar_its_door_and_its_night_texture(tmp_path):
+    gauge = "Gauge ( Type ( THROTTLE GAUGE ) Style ( SOLID ) PositiveColour ( 1 ControlColour ( 255 0 255 ) ) )"
+    seat = "ORTS3DCab ( ORTS3DCabFile ( Cab.s ) ORTS3DCabHeadPos ( 0 3 5 ) )"
+    request, _ = engine_with_cab(tmp_path, gauge, body=seat)
+    folder, mesh = tmp_path / "TRAINS/TRAINSET/own/CabView3D", Mesh()
+    mesh.box((0, 3, 7.5), (9, 9, 1), Paint("wall.ace"))
+    mesh.part("throttle:0:50:400-left", (0, 3, 6))
+    door = mesh.part("LEFTDOOR", (0, 0, 0))
+    door.box((-0.3, 3, 6), (0.1, 0.1, 0.01), Paint("door.ace", lighting=FULL_BRIGHT))
+    door.keys = Keys(np.zeros((0, 5)), np.array([(0, 0, 0, 0), (4, 0, 0.2, 0)], float))
+    write_shape(folder / "cab.s", mesh.shape())
+    for name, colour in (("wall", GREY), ("NIGHT/wall", BLUE), ("door", GREEN)):
+        paint(folder / f"{name}.ace", [[colour]])
+    with viewing(at_midnight(request), **FOUR_BY_THREE) as photographer:
+        photographer.draw()
+        work(photographer, 2, throttle=0.5, doors_left=1)
+        picture, view_deg = pixels(photographer), photographer.viewer.cameras.view.field_of_view_deg
+    per_m = 240 / math.tan(math.radians(view_deg) / 2)  # At the bar and the door, which are a metre away.
+    x, y = where(picture, (255, 0, 255))
+    assert (x.min(), x.max() + 1, y.min()) == pytest.approx((320, 320 + 0.2 * per_m, 240 - 0.05 * per_m), abs=1.5)
+    assert where(picture, GREEN)[1].mean() == pytest.approx(240 - 0.2 * per_m, abs=2)
+    assert tuple(picture[400, 500]) == BLUE[:3]
+
+
+NUMBERS = st.lists(st.sampled_from(["0", "1", "-1", "2", "0.5", "1e-320", "1e29", "70000", "-1e9", "x"]), max_size=5)
+KEYS = st.sampled_from(
+    (
+        *("Position", "ScaleRange", "ScalePos", "Pivot", "Area", "NumFrames", "NumPositions", "NumValues", "States"),
+        *("Accuracy", "LeadingZeros", "ORTSFont", "ORTSAngle", "ORTSCycleTime", "PositiveColour", "Hours"),
+    )
+)
+CONTROLS = st.builds(
+    lambda kind, name, keys: (
+        f"{kind} ( Type ( {name} X ) Position ( 1 1 9 9 ) Graphic ( front.ace ) FuelCoal ( front.ace ) "
+        + "".join(f"{key} ( {' '.join(numbers)} ) " for key, numbers in keys)
+        + ")"
+    ),
+    st.sampled_from(KINDS),
+    st.sampled_from(KNOWN_TYPES),
+    st.lists(st.tuples(KEYS, NUMBERS), max_size=5),
+)
+
+
+def test_no_figures_in_a_cab_file_stop_it_from_being_shown_and_worked(tmp_path):
+    request, folder = engine_with_cab(tmp_path)
+    paint(folder / "front.ace", [[GREY]])
+    snapshot = session_of(request.activity).simulator.snapshot()
+    now = Readout(snapshot.player)
+    now.read(snapshot, snapshot.player)
+
+    @given(st.lists(CONTROLS, min_size=10, max_size=15))
+    def check(controls):
+        (folder / "e.cvf").write_text(cab_file(*controls, SWITCH.format("BELL", 20, "front.ace")))
+        problems = Problems()
+        cab = FlatCab(own_cabs(now.spec.vehicles[0].type, False, problems)[0], 45.0, problems)
+        cab.indicate(now)
+        for grip in cab.grips():
+            assert all(math.isfinite(command.value) for command in Hold(grip, (0, 0), now).drag((30, 30)))
+        assert cab.grips()[-1].switch.control == "bell"
+
+    check()
