@@ -145,7 +145,7 @@ def click_in_the_world(activity):
         assert [len(train.spec.vehicles) for train in seat.snapshot.trains] == [2, 1]
         lay = seat.snapshot.signalling.switches[places.junctions[1]]
         click_on(places.junction_points[1], "alt")
-        assert seat.snapshot.signalling.switches[places.junctions[1]] != lay
+        assert seat.snapshot.signalling.switches[places.junctions[1]] != lay, seat.messages
 
 
 def test_the_mouse_turns_and_zooms_the_view_and_picks_a_coupler_and_a_switch_in_it(play, tmp_path):

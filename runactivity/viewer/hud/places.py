@@ -9,6 +9,7 @@ import numpy as np
 from runactivity.jit import Floats
 from runactivity.simulator.railway import Railway
 from runactivity.simulator.track.graph import Place, TrackGraph
+from runactivity.simulator.track.lineside import Platform, Siding
 
 
 class Named(NamedTuple):
@@ -26,7 +27,7 @@ class Places:
         graph, lineside = railway.graph, railway.lineside
         platforms = list({platform.start: platform for platform in lineside.platforms.values()}.values())
         sidings = list({siding.start: siding for siding in lineside.sidings.values()}.values())
-        tracks = [*platforms, *sidings]
+        tracks: list[Platform | Siding] = [*platforms, *sidings]
         points = _points(graph, [track.start for track in tracks], np.array([track.length_m / 2 for track in tracks]))
         self.platforms = Named([platform.name for platform in platforms], points[: len(platforms)])
         self.sidings = Named([siding.name for siding in sidings], points[len(platforms) :])

@@ -1,6 +1,7 @@
 """Reads the keyboard, the mouse and gamepads once a frame, and does what they ask."""
 
 import math
+from itertools import chain
 
 from runactivity.settings.keys import DRIVING_KEYS, MODIFIERS, parts_of
 from runactivity.simulator.commands import PushLever, SetControl, ToggleControl
@@ -47,7 +48,7 @@ class Controls:
     def read(self, elapsed_s: float) -> Steering:
         desk = self._desk
         self._mouse.move_to(self._keyboard.pointer())
-        for key, pressed in [*self._keyboard.changes(), *self._gamepads.changes()]:
+        for key, pressed in chain(self._keyboard.changes(), self._gamepads.changes()):
             if key.startswith(("mouse", "wheel")):
                 uncouples = any("uncouple" in actions for actions in self._held.values())
                 self._mouse.button(key, pressed, self._keyboard.is_down("alt"), uncouples)
