@@ -1,4 +1,4 @@
-"""Road vehicles. Each stands on its origin and faces +z."""
+"""Road vehicles. Each faces +z and stands to the left of its origin, since a road here is one line for both lanes."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,6 +6,13 @@ from functools import partial
 from assets.mesh import FULL_BRIGHT, GLOSSY, Mesh, Paint, colour
 
 _GLASS, _TYRE = colour(0x22303A, GLOSSY), colour(0x1A1A1A)
+_LAMP = (-0.17, -0.08), (0.17, -0.08), (0.17, 0.06), (-0.17, 0.06)
+
+
+def _in_its_lane() -> Mesh:
+    mesh = Mesh(700.0)
+    mesh.origin[0] = 1.3
+    return mesh
 
 
 def _body(mesh: Mesh, outline: list[tuple[float, float]], half_m: float, paint: Paint) -> None:
@@ -24,12 +31,9 @@ def _running_gear(mesh: Mesh, half_m: float, end_m: float, radius_m: float) -> M
     return mesh
 
 
-_LAMP = (-0.17, -0.08), (0.17, -0.08), (0.17, 0.06), (-0.17, 0.06)
-
-
 def car(paint: int, tail_m: float) -> Mesh:
     """`tail_m` is the length of its boot."""
-    mesh, body, rear = Mesh(700.0), colour(paint, GLOSSY), tail_m - 2.05
+    mesh, body, rear = _in_its_lane(), colour(paint, GLOSSY), tail_m - 2.05
     _body(mesh, [(-2.1, 0.25), (2.1, 0.25), (2.1, 0.74), (1.0, 0.9), (-2.1, 0.9)], 0.86, body)
     _body(mesh, [(rear, 0.9), (1.0, 0.9), (0.35, 1.38), (rear + 0.45, 1.38)], 0.78, _GLASS)
     _body(mesh, [(rear + 0.42, 1.38), (0.38, 1.38), (0.25, 1.44), (rear + 0.55, 1.44)], 0.79, body)
@@ -37,7 +41,7 @@ def car(paint: int, tail_m: float) -> Mesh:
 
 
 def lorry(cab: int, load: int) -> Mesh:
-    mesh = Mesh(900.0)
+    mesh = _in_its_lane()
     _body(mesh, [(1.8, 0.5), (3.5, 0.5), (3.5, 1.6), (1.8, 1.6)], 1.1, colour(cab, GLOSSY))
     _body(mesh, [(1.8, 1.6), (3.5, 1.6), (3.25, 2.35), (1.8, 2.35)], 1.05, _GLASS)
     mesh.box((0, 2.4, 2.52), (2.14, 0.12, 1.5), colour(cab))

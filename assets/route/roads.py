@@ -36,7 +36,7 @@ def lay_roads(
         for at_end in (False, True):
             roads.link(node, at_end, roads.add_node(END, points[-at_end]), 0)
         if id(plan) in busy:
-            _add_spawner(roads, network, node, points, float((lengths_m + 0.2).sum()))
+            _add_spawners(roads, network, node, points, float((lengths_m + 0.2).sum()))
         if id(plan) in crossings:
             line, at_m = crossings[id(plan)]
             away_m = np.linalg.norm(points[:, ::2] - line.point(at_m)[::2], axis=1)
@@ -47,9 +47,14 @@ def lay_roads(
     return roads
 
 
-def _add_spawner(roads: Database, network: Network, node: int, points: Floats, length_m: float) -> None:
-    """The roads have one lane, so their traffic goes one way."""
-    ends = roads.add_item(node, 1.0, points[0]), roads.add_item(node, length_m - 1.0, points[-1])
+def _add_spawners(roads: Database, network: Network, node: int, points: Floats, length_m: float) -> None:
+    """One for each way."""
+    ends = [roads.add_item(node, 1.0, points[0]), roads.add_item(node, length_m - 1.0, points[-1])]
     roads.items.spawner_ends.extend(ends)
-    fields = Node("CarFrequency", 14), Node("CarAvSpeed", 12), *(Node("TrItemId", ROADS, item) for item in ends)
-    network.world.add("CarSpawner", points[len(points) // 2], 0.0, 0.0, *fields)
+    for way in (1, -1):
+        fields = (
+            Node("CarFrequency", 22),
+            Node("CarAvSpeed", 12),
+            *(Node("TrItemId", ROADS, end) for end in ends[::way]),
+        )
+        network.world.add("CarSpawner", points[len(points) // 2], 0.0, 0.0, *fields)

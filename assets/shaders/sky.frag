@@ -57,5 +57,6 @@ void main() {
         + SUN_COLOUR * clamp(0.42 - shaded - 0.45 * thickness + 0.5 * aureole, 0.0, 0.8);
     sky = mix(mix(sky, cloud, 0.95 * cover), haze.rgb, haze.a);
     float disc = 5.0 * fade(4e-5, 7e-5, from_sun) * (1.0 - cover) * smoothstep(-0.002, 0.002, towards.y);
-    colour = vec4(sky + SUN_COLOUR * (disc + 0.5 * aureole * smoothstep(0.0, 0.05, towards.y)), 1.0);
+    sky += max(SUN_COLOUR - 0.8 * sky, 0.0) * 0.8 * aureole * smoothstep(0.0, 0.05, towards.y);
+    colour = vec4(sky + SUN_COLOUR * (disc + 0.5 * pow(aureole, 12.0) * (1.0 - cover)), 1.0);
 }

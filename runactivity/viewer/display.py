@@ -1,5 +1,6 @@
 """The window, or the hidden buffer that stands in for it."""
 
+import os
 import sys
 import time
 from typing import Any
@@ -22,6 +23,7 @@ notify-level fatal
 notify-level-glgsg error
 print-pipe-types false
 """
+_NO_SCREEN = "There is no display to open a window on"
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swrast", "software", "basic render", "gdi generic")
 
 
@@ -32,6 +34,8 @@ class NoDisplay(Refusal):
 class Display:
     def __init__(self, settings: Settings, offscreen: bool, in_motion: bool = True, hidden: bool = False) -> None:
         """`offscreen` needs no display at all. `hidden` uses the display's own driver, but opens no window."""
+        if sys.platform == "linux" and not offscreen and not os.environ.get("DISPLAY"):
+            raise NoDisplay(_NO_SCREEN)  # Panda3D would try the first display on the machine, whoever's it is.
         p3d.load_prc_file_data("", _CONFIG + f"sync-video {int(settings.vsync and not offscreen)}")
         self.engine = p3d.GraphicsEngine.get_global_ptr()
         self.is_window = not (offscreen or hidden)
@@ -40,7 +44,7 @@ class Display:
             "p3headlessgl" if self.uses_egl else "pandagl"
         )
         if self._pipe is None or not self._pipe.is_valid():
-            raise NoDisplay("OpenGL cannot be started" if offscreen else "There is no display to open a window on")
+            raise NoDisplay("OpenGL cannot be started" if offscreen else _NO_SCREEN)
         self.quality = PRESETS["high" if settings.graphics == "auto" else settings.graphics]
         if settings.graphics != "low":
             probe = self._open(p3d.WindowProperties.size(16, 16), 0, hidden=True)

@@ -1,7 +1,7 @@
 """One ride with the real render loop, in a process of its own. Prints its figures as JSON.
 
 Mesa's GALLIUM_NOOP makes the driver draw nothing, which leaves just the work that a GPU would leave to the CPU.
-The ride goes far faster than the train, so the loader is busier than it ever is in the game.
+The train jumps 40 s at a time, so the loader is busier than it ever is in the game.
 """
 
 import json
@@ -16,7 +16,7 @@ from runactivity.request import RunRequest
 from runactivity.viewer.processes.render import ATTACH_BUDGET_S
 from tests.support.viewing import viewing
 
-STRIDE_TICKS, FRAMES_PER_STRIDE = 1000, 12
+STRIDE_TICKS, FRAMES_PER_STRIDE = 2000, 10
 
 
 def timed_frame(photographer):

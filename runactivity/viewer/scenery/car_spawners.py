@@ -3,8 +3,9 @@
 import numpy as np
 
 from runactivity.content.installs import OVERRIDES
+from runactivity.formats.coordinates import world_file_name
 from runactivity.formats.scenery_lists import CarList, read_car_lists
-from runactivity.formats.world import ROADS, WorldFile
+from runactivity.formats.world import ROADS, WorldFile, read_world
 from runactivity.jit import Floats, Ints
 from runactivity.viewer.scenery.library import Library
 from runactivity.viewer.scenery.permanent_way import Network
@@ -19,6 +20,12 @@ def _measure(network: Network, items: Ints) -> Floats:
     return network.ruler.along(network.items.node[items], network.items.distance_m[items])
 
 
+def _list_names(world: WorldFile) -> dict[int, str]:
+    """By UiD."""
+    rows = world.of_kind("CarSpawner").tolist()
+    return {int(world.objects["uid"][row]): world.text(row, "ORTSListName").lower() for row in rows}
+
+
 class CarSpawners:
     def __init__(self, library: Library, roads: Network, track: Network) -> None:
         files = library.route.find("carspawn.dat"), library.route.find(OVERRIDES, "carspawn.dat")
@@ -30,12 +37,15 @@ class CarSpawners:
         self._crossings_m = _measure(roads, np.array(roads.items.crossings, np.int64))
 
     def open_lanes(self, site: Site, world: WorldFile) -> None:
-        nodes = self._roads.items.node
+        nodes, names = self._roads.items.node, _list_names(world)
+        if len(self._lists) > 1:
+            overrides = site.library.route.find("WORLD", OVERRIDES, world_file_name(site.tile))
+            names |= _list_names(other) if (other := site.library.read(read_world, overrides)) else {}
         for row in world.of_kind("CarSpawner").tolist():
             ends = np.array([item for item in world.items(row, ROADS)[:2] if 0 <= item < len(nodes)], np.int64)
             if len(ends) < 2 or not nodes[ends[0]] == nodes[ends[1]] > 0:
                 site.library.problems.warn(world.where(row), "the car spawner's ends are not on one road; left out")
-            elif cars := self._lists.get(world.text(row, "ORTSListName").lower()) or self._lists.get(""):
+            elif cars := self._lists.get(names[world.objects["uid"][row]]) or self._lists.get(""):
                 self._open_lane(site, world, row, _measure(self._roads, ends), cars)
 
     def _open_lane(self, site: Site, world: WorldFile, row: int, ends_m: Floats, cars: CarList) -> None:

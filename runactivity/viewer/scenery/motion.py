@@ -68,7 +68,13 @@ class States:
 
 
 @subkernel
-def highest_state(sources: Ints, span: Ints, states: Floats) -> float:
+def within(value: float, most: float) -> float:
+    """From 0 to `most`, even if it is not a number, so that it is safe to make an index of."""
+    return min(value, most) if value > 0.0 else 0.0
+
+
+@subkernel
+def _highest_state(sources: Ints, span: Ints, states: Floats) -> float:
     state = -1.0
     for source in range(span[0], span[1]):
         state = max(state, states[sources[source]])
@@ -98,7 +104,7 @@ def _flee(part: Record, targets: Floats, moment: Record, centre: Floats) -> floa
 
 @subkernel
 def _pose(part: Record, keys: Floats, frame: float, pose: Floats) -> None:
-    between = min(max(frame / part.last_frame, 0.0), 1.0) * (part.keys[1] - part.keys[0] - 1)
+    between = within(frame / part.last_frame, 1.0) * (part.keys[1] - part.keys[0] - 1)
     key = min(part.keys[0] + int(between), part.keys[1] - 2)
     share = between - (key - part.keys[0])
     for row in range(4):
@@ -125,7 +131,7 @@ def move_parts(
     """The parts are placed from `centre`. Returns whether any pose has changed."""
     moment, changed = moments[0], False
     for index in range(len(parts)):
-        part, state = parts[index], highest_state(sources, parts[index].sources, states)
+        part, state = parts[index], _highest_state(sources, parts[index].sources, states)
         listed = 0 <= state < part.targets[1] - part.targets[0]
         before, target = part.level, targets[part.targets[0] + int(state)] if listed else 0.0
         if part.mode == LAMP:

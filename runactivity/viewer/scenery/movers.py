@@ -9,7 +9,7 @@ import numpy as np
 from runactivity.jit import Floats, Ints, Records
 from runactivity.viewer.batches import Batches, bound
 from runactivity.viewer.scenery.library import Model
-from runactivity.viewer.scenery.motion import JUMP_S, MOMENT, PART, move_parts
+from runactivity.viewer.scenery.motion import JUMP_S, PART, move_parts
 from runactivity.viewer.scenery.road_traffic import Lane, Traffic
 from runactivity.viewer.surfaces import Surface
 from runactivity.viewer.uniforms import PoseBuffer
@@ -63,7 +63,7 @@ class Rigging:
         return part
 
     def finish(self, root: Any, centre: Floats, states: Floats) -> "Movers | None":
-        traffic = Traffic(self.lanes, self.batches, len(self), MOST_PARTS - len(self)) if self.lanes else None
+        traffic = Traffic(self.lanes, self.batches, len(self), MOST_PARTS - len(self))
         if not self._parts and not traffic:
             return None
         parts = np.zeros(len(self), PART)
@@ -78,9 +78,7 @@ class Rigging:
             np.array(self._targets, float),
             np.concatenate([STILL, *self._keys])[2:],
         )
-        movers = Movers(parts, tables, traffic, PoseBuffer(node, len(parts) + len(traffic or ())), centre)
-        movers.move(states, np.zeros(1, MOMENT))  # So that it is this thread that waits for the kernels to load.
-        return movers
+        return Movers(parts, tables, traffic, PoseBuffer(node, len(parts) + len(traffic)), centre, states)
 
 
 def _extend(values: list[Any], more: Sequence[Any]) -> tuple[int, int]:
@@ -95,7 +93,7 @@ class Movers:
         self,
         parts: Records,
         tables: tuple[Ints, Floats, Floats],
-        traffic: Traffic | None,
+        traffic: Traffic,
         poses: PoseBuffer,
         centre: Floats,
     ) -> None:

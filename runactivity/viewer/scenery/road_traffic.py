@@ -7,6 +7,7 @@ import numpy as np
 
 from runactivity.jit import Floats, Ints, Record, Records, kernel, record, subkernel
 from runactivity.viewer.batches import Batches
+from runactivity.viewer.scenery.motion import within
 from runactivity.viewer.surfaces import Surface
 
 STEP_M = 2.0  # Between a lane's points.
@@ -43,7 +44,7 @@ class Lane:
 class Traffic:
     def __init__(self, lanes: list[Lane], batches: Batches, first_part: int, most_cars: int) -> None:
         self._first_part = first_part
-        self._points = np.concatenate([lane.points for lane in lanes])
+        self._points = np.concatenate([np.zeros((0, 3)), *(lane.points for lane in lanes)])
         self._stops = np.array([stop for lane in lanes for stop in lane.stops], STOP)
         fleets, points, stops, count = [np.zeros(0, CAR)], 0, 0, 0
         for lane in lanes[: most_cars // MOST_CARS]:
@@ -66,7 +67,7 @@ def _fleet(lane: Lane, batches: Batches, first_part: int) -> Records:
     """The lane's cars, already spread along it."""
     random, length_m = np.random.default_rng(lane.seed), (len(lane.points) - 1) * STEP_M
     speed_mps = min(max(lane.speed_mps, 1.0), FASTEST_MPS)
-    gap_m = max(speed_mps * lane.interval_s, length_m / (MOST_CARS - 1), 20.0)
+    gap_m = max(speed_mps * min(lane.interval_s, 3600.0), length_m / (MOST_CARS - 1), 20.0)
     cars = np.zeros(min(int(length_m / gap_m) + 2, MOST_CARS), CAR)
     for index, choice in enumerate(random.integers(len(lane.models), size=len(cars)).tolist()):
         surfaces, cars["spacing_m"][index] = lane.models[choice]
@@ -99,7 +100,7 @@ def _advance(car: Record, ahead_m: float, stops: Records, states: Floats, step_s
 
 @subkernel
 def _coordinate(points: Floats, span: Ints, at_m: float, axis: int) -> float:
-    steps = min(max(at_m / STEP_M, 0.0), span[1] - span[0] - 1.001)
+    steps = within(at_m / STEP_M, span[1] - span[0] - 1.001)
     row = span[0] + int(steps)
     return points[row, axis] + (points[row + 1, axis] - points[row, axis]) * (steps % 1.0)
 
