@@ -5,6 +5,8 @@ import sys
 
 from launcher.checks import Finding, check_all, check_installed, has_display, probe
 
+_NO_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)  # On Windows, so that it outlives the terminal.
+
 
 def doctor() -> int:
     findings = check_all()
@@ -18,7 +20,12 @@ def launch() -> int:
         return 2
     nowhere = subprocess.DEVNULL
     menu = subprocess.Popen(
-        [sys.executable, "-P", "-m", "menu"], stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True
+        [sys.executable, "-P", "-m", "menu"],
+        stdin=nowhere,
+        stdout=nowhere,
+        stderr=nowhere,
+        start_new_session=True,
+        creationflags=_NO_CONSOLE,
     )
     if not _passes(list(probe().values())):
         menu.terminate()

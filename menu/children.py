@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 import sys
 from collections.abc import Callable, Hashable
 from contextlib import suppress
@@ -120,6 +121,11 @@ class Photographer(Child):
     @staticmethod
     def taken(arguments: list[str]) -> QPixmap:
         return QPixmap(str(_photo_file(arguments)))
+
+    @staticmethod
+    def forget() -> None:
+        """New content may fill the gaps that old photos show."""
+        shutil.rmtree(_photo_file([]).parent, ignore_errors=True)
 
     def ask(self, arguments: list[str], then: Callable[[QPixmap], None]) -> None:
         self._wanted = arguments, then

@@ -80,7 +80,7 @@ class JourneyView(QWidget):
         self._journey = journey
         self._show_survey(None, "")
         self.banner.set_picture(picture)
-        self.banner.announce(*((journey.entry.name, journey.entry.facts) if journey else ("", "")))
+        self.banner.announce(*((journey.entry.name, journey.entry.facts) if journey else ("Highball", "")))
         self.briefing.setPlainText(journey.entry.description if journey else "")
         if journey is None:
             return

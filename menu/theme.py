@@ -51,6 +51,9 @@ QPushButton#primary {{ background: {accent}; color: {on_accent}; border: 2px sol
     padding: 10px 36px; }}
 QPushButton#primary:hover, QPushButton#primary:focus {{ border-color: {brass}; }}
 QPushButton:disabled, QPushButton#primary:disabled {{ color: {faint}; background: {page}; border-color: {line}; }}
+QCheckBox::indicator {{ width: 16px; height: 16px; border: 1px solid {faint}; border-radius: 4px; }}
+QCheckBox::indicator:checked {{ background: {accent}; border-color: {accent}; image: url("{tick}"); }}
+QCheckBox:focus {{ background: {chosen}; }}
 QTabWidget::pane {{ border: none; }}
 QTabBar::tab {{ color: {faint}; padding: 7px 10px; margin-bottom: 6px; border-bottom: 2px solid {line}; }}
 QTabBar::tab:selected {{ color: {text}; border-color: {accent}; }}
@@ -97,4 +100,4 @@ def apply_colours(application: QApplication, chosen: Colours) -> None:
         for each in roles:
             palette.setColor(each, QColor(colour))
     application.setPalette(palette)
-    application.setStyleSheet(_STYLE.format(**chosen._asdict()))
+    application.setStyleSheet(_STYLE.format(**chosen._asdict(), tick=ICON_FILE.with_name("tick.svg").as_posix()))

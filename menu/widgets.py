@@ -8,6 +8,7 @@ from PySide6.QtGui import QFont, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QCompleter,
     QFrame,
     QHeaderView,
     QLabel,
@@ -67,6 +68,16 @@ def choice(names: Iterable[str] = ()) -> QComboBox:
     widget = QComboBox(minimumContentsLength=8, maxVisibleItems=20)
     widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     widget.addItems(list(names))
+    return widget
+
+
+def searchable_choice() -> QComboBox:
+    """For thousands of names: typing any part of one offers it."""
+    widget = having(choice(), editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
+    if (completer := widget.completer()) and (line := widget.lineEdit()):
+        completer.setFilterMode(Qt.MatchFlag.MatchContains)
+        completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
+        line.editingFinished.connect(lambda: line.setText(widget.itemText(widget.currentIndex())))
     return widget
 
 

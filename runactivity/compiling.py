@@ -11,5 +11,7 @@ with locked(kernel_folder(PHYSICS)):  # The menu may have started on it already.
     compile_physics()
 if "drawing" in sys.argv:
     from runactivity.viewer.scenery.terrain_mesh import compile_mesher
+    from runactivity.viewer.sound.stage import compile_sound
 
     compile_mesher()
+    compile_sound()

@@ -5,19 +5,20 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
-from menu.cards import Card, Cards
+from menu.cards import Cards
 from menu.charts import distance_text
 from menu.hub import Hub
 from menu.pages.founding import Founding, NewCareer
 from menu.pages.jobs import Jobs
 from menu.pages.page import Page
+from menu.pages.trading import TradeDialog, charter_card, offer_card, train_card
 from menu.painting import decoded
 from menu.widgets import Table, ask, button, choice, column, heading, label, on_enter, panel, refill, row
 from runactivity.fleet import rules
 from runactivity.fleet.career import Career, Company, Train
-from runactivity.fleet.overview import Offer, charter_state, offers
+from runactivity.fleet.overview import offers
 from runactivity.fleet.runs import consist_of
 from runactivity.fleet.store import career_files, changing, load_career
 
@@ -96,7 +97,8 @@ class CareerPage(Page):
                 self.career = load_career(self._file())
                 self.hub.remember(career=self._file().stem)
         names = [each.name for each in self.career.companies] if self.career else []
-        may_found = self.career and len(names) != (len(self.career.market.companies) or -1)
+        listed = self.career.market.companies if self.career else []
+        may_found = self.career and (not listed or len(names) < len(listed))
         refill(self.companies, [*names, *[_NEW_COMPANY] * bool(may_found)], company or next(iter(names), ""))
         self._show()
 
@@ -122,21 +124,11 @@ class CareerPage(Page):
     def _show_company(self, career: Career, company: Company) -> None:
         self.hub.remember(company=company.name)
         self.phase.setText(f"Phase {career.phase}  ·  {len(company.trains)} of {career.market.train_limit} trains  ")
-        charters = [
-            Card(
-                each,
-                each.name,
-                f"Grants a {each.grants}, {charter_state(career, each)}",
-                f"£{each.price:,}",
-                each.grants,
-            )
-            for each in career.market.charters
-        ]
-        self.charters.fill(charters)
+        self.charters.fill(charter_card(career, each) for each in career.market.charters)
         for cards, pooled in ((self.market, False), (self.pool, True)):
-            cards.fill(_offer_card(each) for each in offers(career) if (each.certificate in career.pool) == pooled)
+            cards.fill(offer_card(each) for each in offers(career) if (each.certificate in career.pool) == pooled)
         self.jobs.refresh()
-        self.fleet.fill(map(_train_card, company.trains))
+        self.fleet.fill(map(train_card, company.trains))
         for cards in (self.charters, self.pool, self.market, self.fleet):
             self._picture(cards, [card.key for card in cards.cards])
 
@@ -202,31 +194,5 @@ class CareerPage(Page):
         self.hub.play([*arguments, *options])
 
 
-class TradeDialog(QDialog):
-    def __init__(self, parent: Page, train: Train, buyers: list[str], price: int) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Trade")
-        self.buyer, self.price = choice(buyers), QSpinBox(maximum=2**31 - 1, singleStep=10)
-        self.price.setValue(min(price, self.price.maximum()))
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        form = QFormLayout(self)
-        form.addRow(label(f"Sell {rules.title_of(train)}, with its certificate."))
-        form.addRow("&To", self.buyer)
-        form.addRow("&For", self.price)
-        form.addRow(buttons)
-
-
 def _set_picture(cards: Cards, key: str, picture: str | None, _trouble: str) -> None:
     cards.set_picture(key, decoded(picture))
-
-
-def _offer_card(offer: Offer) -> Card:
-    detail = "  ·  ".join(filter(None, (f"Certificate {offer.certificate}", offer.note)))
-    return Card(offer, offer.type, detail, f"£{offer.price:,}", offer.type)
-
-
-def _train_card(train: Train) -> Card:
-    paper = f"Certificate {train.certificate}" if train.certificate else "Not tradable"
-    return Card(train, rules.title_of(train), f"{paper}  ·  {distance_text(train.mileage_m)}", key=train.type)

@@ -56,11 +56,15 @@ class ContentPage(Page):
         source = full_path(source)
         if source.is_dir() and is_install(source):
             with self.hub.reporting():
-                add_install(source)
                 self.hub.remember(route=str(next(iter(routes_in(source)), "")), choice="")
-                self.hub.rescan(f"Added {source}.")
+                self._take_in(source, f"Added {source}.")
         else:
             self._import(source)
+
+    def _take_in(self, install: Path, news: str) -> None:
+        add_install(install)
+        self.hub.photographer.forget()
+        self.hub.rescan(news)
 
     def _holding(self, folder: Path) -> str:
         count = sum(route.folder.is_relative_to(folder) for route in self.hub.catalogue.routes)
@@ -81,8 +85,7 @@ class ContentPage(Page):
             elif isinstance(result, Exception):
                 raise result
             else:
-                add_install(result.install)
-                self.hub.rescan(str(result))
+                self._take_in(result.install, str(result))
 
         self.hub.say(f"Importing {source.name}…")
         self.hub.in_background(lambda: import_package(source, install, installs, route, replace), finish)

@@ -1,5 +1,7 @@
 """The first page: a route, and an activity, a path or a timetable's train on it."""
 
+from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QDate, QSize, QTime
@@ -11,7 +13,20 @@ from menu.hub import Hub
 from menu.journey import Journey, JourneyView, activity_journey, timetable_journey
 from menu.pages.page import Page
 from menu.painting import decoded
-from menu.widgets import button, choice, column, field, having, heading, on_enter, panel, prose, refill, row
+from menu.widgets import (
+    button,
+    choice,
+    column,
+    field,
+    having,
+    heading,
+    on_enter,
+    panel,
+    prose,
+    refill,
+    row,
+    searchable_choice,
+)
 from runactivity.content.built_in import STAND_IN_CONSIST
 from runactivity.content.catalogue import Entry, RouteEntry
 from runactivity.content.textures import Season, Weather
@@ -31,11 +46,12 @@ class DrivePage(Page):
         self.routes, self.choices = Cards("No route matches.", QSize(72, 48)), Cards()
         self.modes, self.view = QTabBar(drawBase=False), JourneyView(hub)
         self.start = button("&Start", self._start, primary=True)
+        self.watch = button("Watc&h", self._watch)
         for name in ("&Activities", "E&xplore", "&Timetables"):
             self.modes.addTab(name)
         self._make_options()
         left = column(self.search, heading("&Routes", self.routes), (self.routes, 3), (self.about, 2))
-        middle = column(self.modes, (self.choices, 1), panel(self._options), self.start)
+        middle = column(self.modes, (self.choices, 1), panel(self._options), row(self.watch, (self.start, 1)))
         self.setLayout(row((left, 22), (middle, 26), (self.view, 56)))
         self.setFocusProxy(self.choices)
         # The user's own choice, which gives way only on a route that has nothing of the kind.
@@ -44,8 +60,7 @@ class DrivePage(Page):
         self._connect()
 
     def refresh(self) -> None:
-        consists = [consist.name for consist in self.hub.catalogue.consists]
-        refill(self.consist, consists, self.consist.currentText() or self.hub.recall("consist", STAND_IN_CONSIST))
+        refill(self.consist, _told_apart(self.hub.catalogue.consists), self.hub.recall("consist", STAND_IN_CONSIST))
         for route in self.hub.catalogue.routes[::-1]:
             self._find_picture(route)
         self._show_routes(self.hub.recall("route"))
@@ -70,7 +85,7 @@ class DrivePage(Page):
 
     def _make_options(self) -> None:
         recall = self.hub.recall
-        self.consist, self.timetable, self.season, self.weather = (choice() for _ in range(4))
+        self.consist, self.timetable, self.season, self.weather = searchable_choice(), choice(), choice(), choice()
         refill(self.season, [season.name.title() for season in Season], recall("season", "Summer"))
         refill(self.weather, [weather.name.title() for weather in Weather], recall("weather"))
         self.time = having(QTimeEdit(QTime.fromString(recall("time", "12:00"), "HH:mm")), displayFormat="HH:mm")
@@ -103,10 +118,10 @@ class DrivePage(Page):
                 widget.currentIndexChanged.connect(self._show_journey)
         for edit in (self.time, self.date):
             edit.dateTimeChanged.connect(self._show_journey)
-        for each in (self.routes, self.choices, self.modes, self.start, *self._used_in):
+        for each in (self.routes, self.choices, self.modes, self.start, *self._used_in.keys() - {self.consist}):
             on_enter(each, self._start)
 
-    def _offered(self, route: RouteEntry, entries: list[Entry]) -> list[Entry]:
+    def _offered(self, route: RouteEntry, entries: Sequence[Entry]) -> list[Entry]:
         return [
             each for each in entries if matches(self.search.text(), route.name, each.name, each.facts, each.file.stem)
         ]
@@ -132,9 +147,12 @@ class DrivePage(Page):
             self.modes.setCurrentIndex(next((mode for mode in (self._mode, *MODES) if found[mode]), self._mode))
             self.modes.blockSignals(False)
             self._show_options()
-            fitting = [each.name for each in route.timetables if self._offered(route, list(each.trains))]
+            names = _told_apart(route.timetables)
+            fitting = [
+                name for name, each in zip(names, route.timetables, strict=True) if self._offered(route, each.trains)
+            ]
             wanted = next((name for name in (self.hub.recall("timetable"), *fitting) if name in fitting), "")
-            refill(self.timetable, [each.name for each in route.timetables], wanted)
+            refill(self.timetable, names, wanted)
         self._show_choices(self.hub.recall("choice"))
 
     def _choose_mode(self, mode: int) -> None:
@@ -145,6 +163,7 @@ class DrivePage(Page):
             self.choices.setFocus()
 
     def _show_options(self) -> None:
+        self.watch.setVisible(self.modes.currentIndex() == TIMETABLES)
         for widget, modes in self._used_in.items():
             self._options.setRowVisible(widget, self.modes.currentIndex() in modes)
 
@@ -161,14 +180,14 @@ class DrivePage(Page):
 
     def _show_journey(self) -> None:
         journey, route = self.journey, self.routes.card
-        self.start.setEnabled(journey is not None)
+        for action in (self.start, self.watch):
+            action.setEnabled(journey is not None)
         self.view.present(journey, self.routes.pictures.get(route.key) if route else None)
         if journey and route and self.choices.card:
             self.hub.remember(route=route.key, mode=str(self._mode), choice=self.choices.card.key)
             self.hub.remember(time=self.time.time().toString("HH:mm"))
-            self.hub.remember(
-                **{name: getattr(self, name).currentText() for name in ("consist", "timetable", "season", "weather")}
-            )
+            pickers = {name: getattr(self, name) for name in ("consist", "timetable", "season", "weather")}
+            self.hub.remember(**{name: each.itemText(each.currentIndex()) for name, each in pickers.items()})
 
     def _find_picture(self, route: RouteEntry) -> None:
         """A photo of its first activity, if one has been taken, or else the route's own picture."""
@@ -194,6 +213,15 @@ class DrivePage(Page):
     def _start(self) -> None:
         if journey := self.journey:
             self.hub.play(journey.arguments)
+
+    def _watch(self) -> None:
+        if journey := self.journey:
+            self.hub.play(["--observe" if each.startswith("--train=") else each for each in journey.arguments])
+
+
+def _told_apart(entries: list[Entry]) -> list[str]:
+    counts = Counter(entry.name for entry in entries)
+    return [entry.name if counts[entry.name] == 1 else f"{entry.name} ({entry.file.name})" for entry in entries]
 
 
 def _key(route: RouteEntry) -> str:

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from runactivity.formats.container import MAX_FILE_BYTES, read_bytes
 from runactivity.formats.problems import UnusableFile
 
-MAX_FILES = 200_000
+MAX_FILES, MAX_NAME = 200_000, 400
 MAX_APK_BYTES = 64 * 2**20
 _UNSAFE_PART = re.compile(r'[<>:"|?*\x00-\x1f]|^[. ]+$|^(con|prn|aux|nul|com\d|lpt\d) *(\.|$)', re.IGNORECASE)
 _DAMAGE = zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, struct.error, UnicodeError, NotImplementedError
@@ -41,16 +41,25 @@ def members_of(source: Path) -> Iterator[list[Member]]:
         else:
             raise UnusableFile(source, "is not a folder, a .zip or an .apk; unpack it and add its folder")
     except _DAMAGE as error:
-        raise UnusableFile(source, "is damaged, or packed in a way that Highball does not know") from error
+        raise UnusableFile(
+            source, "is damaged, or packed in a way that Highball does not know; try unpacking it"
+        ) from error
 
 
 def _limited(source: Path, members: Iterator[Member]) -> list[Member]:
     """An .apk among them is opened in its turn."""
     kept: list[Member] = []
+    inflated = 0
     for member in members:
         if member.size > MAX_FILE_BYTES:
             raise UnusableFile(source, f"{member.parts[-1]} is larger than the limit of {MAX_FILE_BYTES >> 20} MB")
-        kept += _apk_members(source, member.read()) if member.parts[-1].lower().endswith(".apk") else [member]
+        if member.parts[-1].lower().endswith(".apk"):
+            inner = list(_apk_members(source, member.read()))
+            kept, inflated = kept + inner, inflated + sum(each.size for each in inner)
+        else:
+            kept.append(member)
+        if inflated > MAX_FILE_BYTES:
+            raise UnusableFile(source, f"its .apk files inflate to more than the limit of {MAX_FILE_BYTES >> 20} MB")
         if len(kept) > MAX_FILES:
             raise UnusableFile(source, f"holds more than the limit of {MAX_FILES:,} files")
     return kept
@@ -58,6 +67,8 @@ def _limited(source: Path, members: Iterator[Member]) -> list[Member]:
 
 def _parts(source: Path, name: str) -> tuple[str, ...]:
     parts = tuple(part for part in re.split(r"[/\\]", name) if part not in ("", "."))
+    if len(name) > MAX_NAME:
+        raise UnusableFile(source, f"a name in it is longer than the limit of {MAX_NAME} letters")
     if name.startswith(("/", "\\")) or not parts or any(map(_UNSAFE_PART.search, parts)):
         raise UnusableFile(source, f"the name '{name[:200]}' in it could lead outside the install")
     return parts
@@ -78,6 +89,8 @@ def _zip_members(source: Path, archive: zipfile.ZipFile) -> Iterator[Member]:
     for entry in archive.infolist():
         if entry.flag_bits & 1:
             raise UnusableFile(source, "needs a password; unpack it and add its folder")
+        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) or entry.header_offset < 0:
+            raise NotImplementedError  # zipfile sets no bound on what the other methods inflate to.
         if not entry.filename.endswith(("/", "\\")) and not stat.S_ISLNK(entry.external_attr >> 16):
             yield Member(_parts(source, entry.filename), entry.file_size, partial(read, entry))
 

@@ -5,7 +5,7 @@ import io
 from collections.abc import Sequence
 from pathlib import Path
 
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, ImageStat
 
 from runactivity.content.installs import RouteFolder, find_file, install_of
 from runactivity.content.rolling_stock import RollingStock, Vehicle
@@ -27,7 +27,8 @@ def route_picture(folder: str) -> str | None:
         if path := find_file([route.folder], f"{stem}.dds") or find_file([route.folder], f"{stem}.ace"):
             picture = Image.fromarray(read_texture(path).rgba).convert("RGB")
             picture.thumbnail(_LARGEST_PICTURE)
-            return _encoded(picture)
+            if max(ImageStat.Stat(picture).stddev) > 1:  # The route editor starts with a blank one.
+                return _encoded(picture)
     return None
 
 

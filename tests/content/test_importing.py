@@ -130,3 +130,10 @@ def test_an_apk_that_inflates_past_the_limit_is_refused(tmp_path, install, monke
     (tmp_path / "a.apk").write_bytes(gzip.compress(bytes(2**21)))
     with pytest.raises(UnusableFile, match="limit of 1 MB"):
         import_package(tmp_path / "a.apk", install, [])
+
+
+def test_many_apks_in_a_zip_share_one_limit(tmp_path, install, monkeypatch):
+    monkeypatch.setattr("runactivity.content.packages.MAX_FILE_BYTES", 200)
+    packed = apk(tmp_path, "a.con").read_bytes()
+    with pytest.raises(UnusableFile, match="inflate to more"):
+        import_package(zipped(tmp_path, *(f"{at}.apk" for at in range(80)), text=packed), install, [])

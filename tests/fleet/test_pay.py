@@ -34,7 +34,7 @@ def earned(file):
         ({"score": 50}, 90),
         ({"stops_on_time": 0}, 90),
         ({"diesel_l": 100}, 90),
-        ({"overspeed_s": 20}, 110),
+        ({"overspeed_s": 100}, 110),
         ({"signals_passed": 1}, 0),
         ({"outcome": "failed"}, 0),
         ({"assisted": True}, 0),

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QKeyEvent
 
 from menu.pages.bindings import KeyCatcher, key_of
-from menu.pages.career import TradeDialog
+from menu.pages.trading import TradeDialog
 from runactivity.fleet import rules
 from runactivity.fleet.store import changing, load_career, named_career_file
 from runactivity.folders import last_report_file, saves_folder, write_atomically

@@ -30,8 +30,13 @@ def test_exploring_passes_on_every_choice_and_they_are_remembered(menu, qtbot, m
     page = menu.turn_to("drive")
     page.modes.setCurrentIndex(1)
     pick(page.choices, "High Fell to Saltmouth")
-    for picker, text in ((page.consist, "Express"), (page.season, "Winter"), (page.weather, "Snow")):
-        picker.setCurrentText(text)
+    page.season.setCurrentText("Winter")
+    page.weather.setCurrentText("Snow")
+    page.consist.setFocus()
+    page.consist.lineEdit().selectAll()
+    qtbot.keyClicks(page.consist, "xpres")
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_Return):
+        qtbot.keyClick(page.consist.completer().popup(), key)
     page.start.click()
     options = dict(zip(menu.started[0][::2], menu.started[0][1::2], strict=True))
     assert options["--consist"].endswith("Express.con")
@@ -45,6 +50,8 @@ def test_a_timetable_train_is_started_on_a_date(menu):
     page.date.setDate(page.date.date().fromString("2031-05-04", "yyyy-MM-dd"))
     page.start.click()
     assert {f"--train={page.choices.card.title}", "--date=2031-05-04"} < set(menu.started[0])
+    page.watch.click()
+    assert set(menu.started[1]) - set(menu.started[0]) == {"--observe"}
 
 
 def test_search_narrows_the_lists(menu):
