@@ -35,7 +35,7 @@ def cab_steps(folder: Path, files: dict[str, VehicleFile]) -> list[Callable[[], 
             partial(_write_cab, folder, name, files[name])
             for name in sorted(names, key=lambda name: name not in _IN_2D)
         ),
-        lambda: _write_solid(folder, saloon()),
+        partial(_write_saloon, folder),
         lambda: write_ace(folder / "CABVIEW3D" / SHADOW.image, shadow_texture()),
     ]
 
@@ -45,6 +45,10 @@ def _write_solid(folder: Path, model: CabModel) -> tuple[Shape, Texture]:
     write_shape(folder / "CABVIEW3D" / f"{model.name}.s", shape)
     write_ace(folder / "CABVIEW3D" / model.art.image, artwork)
     return shape, artwork
+
+
+def _write_saloon(folder: Path) -> None:
+    _write_solid(folder, saloon())
 
 
 def _write_cab(folder: Path, name: str, file: VehicleFile) -> None:

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from assets.cabs.model import turn
 from assets.mesh import FULL_BRIGHT, GLOSSY, Mesh, Paint, colour, sheet_normals
 from assets.painting import Canvas, Panel, noise, rgb, texture_of
 from runactivity.formats.shape_animation import Keys
@@ -114,8 +115,7 @@ def add_wiper(mesh: Mesh, shell: Shell, way: int, x: float, foot_m: float, lengt
     part = mesh.part(f"WIPERARM{len(mesh.parts)}", foot)
     part.bar(foot, tip, 0.025, 0.02, colour(0x0A0A0A))
     axis = np.cross(tip - foot, (1, 0, 0)) / np.linalg.norm(tip - foot)
-    halves = np.radians([40, 0, -40, 0, 40])[:, None] / 2
-    part.keys = Keys(np.hstack([np.arange(5)[:, None], np.sin(halves) * axis, np.cos(halves)]), np.zeros((0, 4)))
+    turn(part, axis, [40, 0, -40, 0, 40])
 
 
 def _quarter(widths: Floats, heights: Floats, half_m: float, end: End) -> Floats:

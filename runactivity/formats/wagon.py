@@ -34,12 +34,6 @@ class Coupling(Block):
     rigid: Annotated[bool, Key("CouplingHasRigidConnection")] = False
 
 
-class IntakePoint(Block):
-    offset_m: Annotated[float, At(0), LENGTH] = 0.0
-    width_m: Annotated[float, At(1), LENGTH] = 10.0
-    type: Annotated[str, At(2)] = ""
-
-
 class Nozzle(Block):
     """Where smoke or steam comes out. Its name says which."""
 
@@ -82,7 +76,6 @@ class FreightAnimation(Block):
     visibility: Annotated[str, Key("Visibility")] = "Outside"
     lowest_m: Annotated[float, Key("MinHeight"), LENGTH] = 0.0
     highest_m: Annotated[float, Key("MaxHeight"), LENGTH] = 0.0
-    intake: Annotated[IntakePoint | None, Key("IntakePoint")] = None
     static_weight_kg: Annotated[NonNegativeFloat, Key("FreightWeight"), MASS] = 0.0
     full_weight_kg: Annotated[NonNegativeFloat, Key("FreightWeightWhenFull"), MASS] = 0.0
     full_at_start: Annotated[bool, Key("FullAtStart")] = False
@@ -115,8 +108,6 @@ class Wagon(Block):
     sound: Annotated[str, Key("Sound")] = ""
     sound_let_in_percent: Annotated[NonNegativeFloat | None, Key("ORTSExternalSoundPassedThroughPercent")] = None
     lights: Annotated[Lights | None, Key("Lights")] = None
-    nozzles: Annotated[list[Nozzle], Key("Effects/SpecialEffects/*")] = []
-    intakes: Annotated[list[IntakePoint], Key("IntakePoint")] = []
     extra_shape: Annotated[ExtraShape | None, Key("FreightAnim")] = None
     freight: Annotated[Freight | None, Key("ORTSFreightAnims")] = None
     couplings: Annotated[list[Coupling], Key("Coupling")] = []

@@ -17,7 +17,7 @@ from runactivity.simulator.simulator import Simulator
 from runactivity.simulator.snapshot import Snapshot, TrainView
 from runactivity.viewer.cab.flat_cab import FlatCab
 from runactivity.viewer.cab.hand import Hold
-from runactivity.viewer.cab.readings import Readout
+from runactivity.viewer.cab.readout import Readout
 from runactivity.viewer.cab.saloons import Saloons
 from runactivity.viewer.cab.solid_cab import SolidCab
 from runactivity.viewer.cab.stage import Form, Stage

@@ -13,7 +13,7 @@ from runactivity.viewer.cab.flat_controls import FlatControls, simple_controls
 from runactivity.viewer.cab.hand import Grip, Pixel, can_be_worked, drag_direction
 from runactivity.viewer.cab.indications import Instrument, refresh
 from runactivity.viewer.cab.pictures import Lighting, Pictures
-from runactivity.viewer.cab.readings import Readout
+from runactivity.viewer.cab.readout import Readout
 from runactivity.viewer.cab.sprites import AFTER_WORLD, Cutting, Sprites, draw_opaque_first, picture_texture
 
 FEWEST_ROWS = 340  # A window that would show less of the cab's height gets bars at its sides instead.

@@ -9,7 +9,8 @@ from runactivity.formats.problems import UnusableFile
 from runactivity.viewer.cab import indications
 from runactivity.viewer.cab.indications import DARK, Instrument, Rgb
 from runactivity.viewer.cab.pictures import Pictures
-from runactivity.viewer.cab.readings import Reading, reading_of
+from runactivity.viewer.cab.readings import reading_of
+from runactivity.viewer.cab.readout import Reading
 from runactivity.viewer.cab.sprites import MOST_GLYPHS, WHITE, Cutting, Sheet, Sprites, text_width
 
 Box = tuple[float, float, float, float]

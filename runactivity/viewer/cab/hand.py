@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from runactivity.formats.cab_view import CabControl
 from runactivity.simulator.commands import Command, SetControl, ToggleControl
 from runactivity.simulator.levers import Lever
-from runactivity.viewer.cab.readings import SHARES, Readout, combined_handle
+from runactivity.viewer.cab.readings import SHARES, combined_handle
+from runactivity.viewer.cab.readout import Readout
 from runactivity.viewer.cab.switches import WORKED, Action, Switch
 
 Pixel = tuple[float, float]

@@ -12,7 +12,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from runactivity.formats.cab_view import MAX_FRAMES, CabControl, Colours
-from runactivity.viewer.cab.readings import SHARES, Reading, Readout
+from runactivity.viewer.cab.readings import SHARES
+from runactivity.viewer.cab.readout import Reading, Readout
 
 Rgb = tuple[float, float, float]
 Shown = TypeVar("Shown")

@@ -2,17 +2,14 @@
 
 import math
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 from runactivity.formats.cab_view import CabControl
 from runactivity.formats.engine import CombinedControl, Engine
 from runactivity.formats.units import INCH_OF_MERCURY, KPH, MPH, POUND, POUND_FORCE, PSI
-from runactivity.jit import Records
-from runactivity.simulator.physics.records import ELECTRIC, ENGINE, ENGINE_SPEC, RUNNING
+from runactivity.simulator.physics.records import ELECTRIC, RUNNING
 from runactivity.simulator.physics.steam import FULL_WATER, LOW_WATER, WATER_KG_M3
-from runactivity.simulator.snapshot import Snapshot, TrainView
+from runactivity.viewer.cab.readout import Reading, Readout
 from runactivity.viewer.cab.switches import WORKED
 
 LINE_VOLTS = 25_000.0
@@ -27,37 +24,6 @@ _UNITS = {
     **dict.fromkeys(("METRES_PER_SEC", "METRES_SEC_SEC", "AMPS", "VOLTS", "NEWTONS", "RPM", "METRES"), 1.0),
 }
 _FORCE_UNITS = ("NEWTONS", "KILO_NEWTONS", "KILO_LBS")
-
-
-def _fields(records: Records, row: int) -> dict[str, Any]:
-    """Plain numbers are many times quicker to read than a record's fields."""
-    return dict(zip(records.dtype.names or (), records.item(row), strict=True))
-
-
-class Readout:
-    """The driven vehicle at one tick."""
-
-    def __init__(self, train: TrainView) -> None:
-        self.spec, self.cab = train.spec, train.spec.cab
-        self._lead, self._engine_row = train.spec.lead, int(train.spec.whole["lead_engine"][0])
-        self.fixed = _fields(train.spec.whole, 0)
-        self.engine_spec = self._engine(train.spec.engines, ENGINE_SPEC.names)
-        self._control_names = train.state.whole["controls"].dtype.names
-
-    def read(self, snapshot: Snapshot, train: TrainView) -> None:
-        self.snapshot, self.train = snapshot, train
-        self.whole, self.body = _fields(train.state.whole, 0), _fields(train.state.bodies, self._lead)
-        self.controls: dict[str, float] = dict(zip(self._control_names or (), self.whole["controls"], strict=True))
-        self.engine = self._engine(train.state.engines, ENGINE.names)
-
-    def _engine(self, records: Records, names: Any) -> dict[str, Any]:
-        return _fields(records, self._engine_row) if self._engine_row >= 0 else dict.fromkeys(names, 0.0)
-
-    def share(self, amount: str, capacity: str) -> float:
-        return self.engine[amount] / (self.engine_spec[capacity] or 1.0)
-
-
-Reading = Callable[[Readout], float]
 
 
 @dataclass(frozen=True)

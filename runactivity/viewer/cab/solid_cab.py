@@ -13,7 +13,7 @@ from runactivity.jit import Floats
 from runactivity.viewer.cab.hand import Grip, Pixel, drag_direction
 from runactivity.viewer.cab.indications import refresh
 from runactivity.viewer.cab.pictures import Lighting
-from runactivity.viewer.cab.readings import Readout
+from runactivity.viewer.cab.readout import Readout
 from runactivity.viewer.cab.solid_mesh import SolidMesh
 from runactivity.viewer.cab.solid_parts import SolidParts
 from runactivity.viewer.cameras import View

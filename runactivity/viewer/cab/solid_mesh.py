@@ -20,7 +20,7 @@ from runactivity.viewer.quads import placed_by_shader
 from runactivity.viewer.shaders import shader
 
 _SIDES = (256, 512, 1024, 2048)
-NEUTRAL_RGB = 0.5, 0.5, 0.5
+_GREY = 0.5, 0.5, 0.5
 _MATT, _GLOSSY, _SELF_LIT = range(3)  # The same numbers are in cab.frag.
 _FINISHES = {-6: _GLOSSY, -7: _GLOSSY, -8: _SELF_LIT}
 
@@ -69,7 +69,7 @@ class SolidMesh:
 
     def _add_layers(self, name: str, colour: tuple[float, ...]) -> tuple[int, int, int, int]:
         """The side of its array, its layers by day and by night, and its bits of alpha."""
-        plain = (255 * np.clip([[(*(NEUTRAL_RGB if name else colour), 1)]], 0, 1)).astype(np.uint8)
+        plain = (255 * np.clip([[(*(_GREY if name else colour), 1)]], 0, 1)).astype(np.uint8)
         day, night = (self._read(name, variant) for variant in ("", "NIGHT"))
         if name and not day:
             self._problems.warn(self._path, f"the texture {name} is missing; using plain grey")

@@ -15,7 +15,8 @@ from runactivity.viewer.cab import indications
 from runactivity.viewer.cab.hand import can_be_worked
 from runactivity.viewer.cab.indications import Instrument, Rgb
 from runactivity.viewer.cab.pictures import Pictures
-from runactivity.viewer.cab.readings import Reading, Readout, reading_of
+from runactivity.viewer.cab.readings import reading_of
+from runactivity.viewer.cab.readout import Reading, Readout
 from runactivity.viewer.cab.sprites import ADVANCE, MOST_GLYPHS, Cutting, Sheet, Sprites, text_width
 from runactivity.viewer.shape_surfaces import parents_first, rest_matrices
 from runactivity.viewer.trains.rig import last_frame

@@ -70,16 +70,16 @@ class Smoke:
         self._puffs = PoseBuffer(self._node, count)
         self._now = shared_rows(self._node, "smoke", 2)
         self._origin = np.full(4, math.inf)  # A place and a time.
-        self._count, self._sent, self._last_s = 0, -1, -math.inf
+        self._count, self._sent, self._clock_s, self._last_s = 0, -1, 0.0, -math.inf
 
     def emit(
         self, nozzles: Records, poses: Floats, body: Floats, velocity_mps: float, at_m: float, elapsed_s: float
     ) -> None:
         """`body` is the frame of a vehicle that goes forward at that speed. What was missed is made up."""
+        elapsed_s, now_s, puffs = min(elapsed_s, _LONGEST_S), float(self._now[0, 3]), self._puffs.rows
         self._count = _let_out(
-            nozzles, poses, body, velocity_mps, at_m, min(elapsed_s, _LONGEST_S), self._density,
-            self._origin, self._now[0, 3], self._puffs.rows, self._count,
-        )  # fmt: skip
+            nozzles, poses, body, velocity_mps, at_m, elapsed_s, self._density, self._origin, now_s, puffs, self._count
+        )
 
     def begin(self, eye: Floats, clock_s: float) -> None:
         x, y, z, began_s = self._origin.tolist()
@@ -97,6 +97,12 @@ class Smoke:
             self._sent, self._last_s = self._count, self._clock_s
             self._puffs.send()
         (self._node.show if self._count and abs(self._clock_s - self._last_s) < _LONGEST_S else self._node.hide)()
+
+
+def load_smoke_kernel() -> None:
+    """So that the first puff holds up no frame."""
+    poses, puffs = np.zeros((1, 4, 3)), np.zeros((1, 4, 4), np.float32)
+    _let_out(np.zeros(0, NOZZLE), poses, poses[0], 0.0, 0.0, 0.0, 1.0, np.zeros(4), 0.0, puffs, 0)
 
 
 @kernel

@@ -18,7 +18,7 @@ from runactivity.viewer.texture_pages import Lease
 from runactivity.viewer.trains.lights import Running, is_lit, shine
 from runactivity.viewer.trains.poses import CAR, pose_train
 from runactivity.viewer.trains.rig import KEY_SAMPLES
-from runactivity.viewer.trains.smoke import Smoke
+from runactivity.viewer.trains.smoke import Smoke, load_smoke_kernel
 from runactivity.viewer.trains.vehicle_model import VehicleModel
 from runactivity.viewer.trains.workings import running_of, set_motions, set_plumes
 from runactivity.viewer.uniforms import PoseBuffer
@@ -71,6 +71,13 @@ class TrainModel:
         self._posing: Callable[..., bool] = lambda *_: False
         self._share = 0.0
         self._needs_sending = False
+
+    def rehearse(self, view: TrainView, cants: Records) -> None:
+        """On the loader thread, so that it is not a frame that waits for the kernels to load."""
+        self.pose(view, view, 1.0, 0.0, cants, (False, 0))
+        self._posed_at_s = -math.inf
+        if len(self._nozzles):
+            load_smoke_kernel()
 
     def pose(
         self,

@@ -10,7 +10,7 @@ from runactivity.content.rolling_stock import VehicleType
 from runactivity.jit import Floats
 from runactivity.simulator.physics.train_spec import TrainSpec
 from runactivity.simulator.simulator import Simulator
-from runactivity.simulator.snapshot import Snapshot
+from runactivity.simulator.snapshot import Snapshot, TrainView
 from runactivity.viewer.batches import Batches
 from runactivity.viewer.frame import Frame
 from runactivity.viewer.processes.loader import Job, LoaderProcess
@@ -48,7 +48,7 @@ class TrainModels:
             if away_m < self._view_distance_m + _NEAR_M * (view.spec in self._built):
                 kept.add(view.spec)
                 if view.spec not in self._built or self._built[view.spec][1] != is_night:
-                    jobs.append((away_m, partial(self._build, view.spec, is_night)))
+                    jobs.append((away_m, partial(self._build, view, is_night)))
         # Trains that couple or part become new ones. The old stay in sight until those are ready.
         if any(away_m < _NEAR_M for away_m, _ in jobs):
             return jobs
@@ -86,13 +86,13 @@ class TrainModels:
     def _load_vehicle(self, kind: VehicleType, is_night: bool) -> VehicleModel:
         return VehicleBuilder(self._stock, replace(self._world.resolver, is_night=is_night), self._problems).build(kind)
 
-    def _build(self, spec: TrainSpec, is_night: bool) -> None:
-        lease = Lease(self._world.pages)
-        models = [self._vehicle_model(vehicle.type, is_night) for vehicle in spec.vehicles]
+    def _build(self, view: TrainView, is_night: bool) -> None:
+        lease, vehicles = Lease(self._world.pages), view.spec.vehicles
+        models = [self._vehicle_model(vehicle.type, is_night) for vehicle in vehicles]
         batches = Batches(lease, self._scene.passes, self._view_distance_m)
-        self._replace(
-            spec, (TrainModel(models, [vehicle.flipped for vehicle in spec.vehicles], batches, lease), is_night)
-        )
+        model = TrainModel(models, [vehicle.flipped for vehicle in vehicles], batches, lease)
+        model.rehearse(view, self._world.cants)
+        self._replace(view.spec, (model, is_night))
 
     def _replace(self, spec: TrainSpec, built: tuple[TrainModel, bool] | None) -> None:
         def swap() -> None:

@@ -18,7 +18,8 @@ from runactivity.request import RunRequest
 from runactivity.simulator.activity.commands import ChangeCab
 from runactivity.viewer.cab.flat_cab import FlatCab
 from runactivity.viewer.cab.hand import Hold
-from runactivity.viewer.cab.readings import KNOWN_TYPES, Readout, reading_of
+from runactivity.viewer.cab.readings import KNOWN_TYPES, reading_of
+from runactivity.viewer.cab.readout import Readout
 from runactivity.viewer.cab.solid_cab import SolidCab
 from tests.support.cabs import (
     BLUE,
