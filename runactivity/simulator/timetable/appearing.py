@@ -8,9 +8,9 @@ from runactivity.simulator.physics.train_spec import train_spec
 from runactivity.simulator.timetable import depots
 from runactivity.simulator.timetable.services import Service
 from runactivity.simulator.timetable.shift import Shift
+from runactivity.simulator.timetable.starting import journey_for, label
 from runactivity.simulator.timetable.state import Coming, Job
 from runactivity.simulator.timetable.tasks import Start, Task
-from runactivity.simulator.timetable.working import journey_for, label
 from runactivity.simulator.traffic.arrivals import GIVE_UP_AFTER_S, RETRY_S
 from runactivity.simulator.traffic.changing import board
 from runactivity.simulator.traffic.contacts import nearest_on_way

@@ -8,12 +8,23 @@ from runactivity.simulator.physics.hoses import join_all_hoses
 from runactivity.simulator.physics.train_spec import train_spec
 from runactivity.simulator.signalling.interlocking import STANDING_MPS
 from runactivity.simulator.timetable import portions
-from runactivity.simulator.timetable.moves import LOOK_AGAIN_S, Obstacles, come_to_rest, set_off_for
+from runactivity.simulator.timetable.moves import LOOK_AGAIN_S, come_to_rest, set_off_for
+from runactivity.simulator.timetable.obstacles import Obstacles
 from runactivity.simulator.timetable.pace import draw_away
 from runactivity.simulator.timetable.services import Instruction
 from runactivity.simulator.timetable.shift import LONG_PATIENCE_S, PATIENCE_S, Shift
 from runactivity.simulator.timetable.state import Job
-from runactivity.simulator.timetable.tasks import Couple, End, Errand, Follow, RunRound, Start, Task, Uncouple, Wait
+from runactivity.simulator.timetable.tasks import (
+    Couple,
+    End,
+    Errand,
+    Follow,
+    RunRound,
+    Start,
+    Then,
+    Uncouple,
+    Wait,
+)
 from runactivity.simulator.track.graph import Step
 from runactivity.simulator.traffic.changing import board
 from runactivity.simulator.traffic.contacts import Neighbour, nearest_on_way
@@ -21,7 +32,6 @@ from runactivity.simulator.train import Train
 
 TOUCHING_M = 0.3
 MEETS_WITHIN_M = 600.0
-Then = bool | list[Task]  # Whether a task is done, or what takes its place.
 
 
 def couple(shift: Shift, train: Train, job: Job, task: Couple) -> bool:
@@ -56,7 +66,7 @@ def _draw_up_to(shift: Shift, train: Train, job: Job, other: Train) -> None:
     if abs(other.now.speed_mps) > STANDING_MPS:
         job.wake_s = shift.clock_s + LOOK_AGAIN_S
         return
-    obstacles = Obstacles(shift, train, also=other)
+    obstacles = Obstacles(shift.trains.values(), train, also=other)
     ours = {train.way.steps[index].node for index in train.way.indices_between(train.low_m, train.high_m)}
 
     def goal(step: Step) -> float | None:
@@ -129,7 +139,7 @@ def uncouple(shift: Shift, train: Train, job: Job, task: Uncouple) -> bool:
 def run_round(shift: Shift, train: Train, job: Job, task: RunRound) -> Then:
     ahead, total = train.authority.direction, len(train.spec.vehicles)
     for side in (ahead, -ahead):
-        if 0 < (engines := portions.leading_engines(shift.services.units(train, side))) < total:
+        if 0 < (engines := portions.all_power(shift.services.units(train, side))) < total:
             stock = cut_off(shift, train, total - engines, -side)
             return [Follow(task.path, top_mps=task.top_mps, calls_on=True), Couple(stock.id)]
     raise UnusableFile(shift.where(job), "it has no engine at either end to run round")
@@ -164,7 +174,8 @@ def _meet(shift: Shift, train: Train, job: Job, task: Errand, errand: Instructio
     command, other = errand.command, _standing_near(shift, train, errand)
     if other is None:
         comes_later = command.name == "transfer" or "firstin" in command or "setback" in command
-        if comes_later and is_expected(shift, errand.other) and shift.waited_s(job) < LONG_PATIENCE_S:
+        is_expected = errand.other is not None and not shift.state.runs[errand.other].is_over
+        if comes_later and is_expected and shift.waited_s(job) < LONG_PATIENCE_S:
             return False
         return [End(vanishes=True)] if command.name == "attach" else True
     if command.name == "pickup":
@@ -178,10 +189,6 @@ def _meet(shift: Shift, train: Train, job: Job, task: Errand, errand: Instructio
         theirs.since_s, theirs.phase = None, 0
         return [Wait(lasting_s=PATIENCE_S), End(vanishes=True)]
     return [Couple(other.id, is_host=False), End(vanishes=True)]
-
-
-def is_expected(shift: Shift, service: int | None) -> bool:
-    return service is not None and not shift.state.runs[service].is_over
 
 
 def _standing_near(shift: Shift, train: Train, errand: Instruction) -> Train | None:

@@ -5,13 +5,13 @@ from runactivity.formats.problems import UnusableFile
 from runactivity.formats.spreadsheet import name_key
 from runactivity.formats.timetable_commands import TimetableCommand
 from runactivity.simulator.timetable import legs
-from runactivity.simulator.timetable.coupling import Then
-from runactivity.simulator.timetable.moves import Obstacles, moving, set_off_for, start_of
+from runactivity.simulator.timetable.moves import moving, set_off_for
+from runactivity.simulator.timetable.obstacles import Obstacles, start_of
 from runactivity.simulator.timetable.pace import CLOSE_GAP_M
 from runactivity.simulator.timetable.services import Service
 from runactivity.simulator.timetable.shift import Shift
 from runactivity.simulator.timetable.state import Job
-from runactivity.simulator.timetable.tasks import Cross, End, Follow, Shelve, Start, Store, Task
+from runactivity.simulator.timetable.tasks import Cross, End, Follow, Shelve, Start, Store, Task, Then
 from runactivity.simulator.track.graph import Step
 from runactivity.simulator.track.paths import TrackPath
 from runactivity.simulator.train import Train
@@ -61,7 +61,10 @@ def shelve(shift: Shift, train: Train, job: Job, task: Shelve) -> bool:
     graph, pool = shift.railway.graph, shift.services.plan.pools[task.pool]
 
     def begin() -> None:
-        leg, obstacles = _inward(shift, pool, pool.storage[task.storage]).legs[-1], Obstacles(shift, train)
+        leg, obstacles = (
+            _inward(shift, pool, pool.storage[task.storage]).legs[-1],
+            Obstacles(shift.trains.values(), train),
+        )
 
         def goal(step: Step) -> float | None:
             at_m, other = obstacles.first(step, 0.0)

@@ -1,15 +1,15 @@
 """Movements that are no service: along a named path, to a named track, or up to another train."""
 
 import math
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 
 from runactivity.formats.problems import UnusableFile
 from runactivity.simulator.signalling.interlocking import STANDING_MPS
 from runactivity.simulator.timetable import legs
+from runactivity.simulator.timetable.obstacles import Obstacles, start_of
 from runactivity.simulator.timetable.pace import CLOSE_GAP_M, drive_off, orders_for, train_ahead
-from runactivity.simulator.timetable.routing import Goal, Router, Start
+from runactivity.simulator.timetable.routing import Goal, Router
 from runactivity.simulator.timetable.shift import PATIENCE_S, Shift
 from runactivity.simulator.timetable.state import Job
 from runactivity.simulator.timetable.tasks import Follow, GoTo, Reach
@@ -24,44 +24,6 @@ BEFORE_PATH_M = 500.0  # A train that stands this far short of a path's first po
 LOOK_AGAIN_S = 30.0
 WRONG_WAY_COST = 3.0
 ARRIVED_WITHIN_M = 3.0
-
-
-class Obstacles:
-    """The trains that will not get out of the way."""
-
-    def __init__(self, shift: Shift, mover: Train, also: Train | None = None) -> None:
-        self._lengths_m = shift.railway.graph.length_m
-        self._on_node: dict[int, list[tuple[list[float], Train]]] = defaultdict(list)
-        for train in shift.trains.values():
-            if train is also or (train is not mover and not train.is_at_work):
-                for node, ends_m in stretches(train.way, train.low_m, train.high_m).items():
-                    self._on_node[node].append((ends_m, train))
-
-    def first(self, step: Step, from_m: float) -> tuple[float, Train | None]:
-        """How far into the step the track is free, and what ends it."""
-        length_m = self._lengths_m[step.node]
-        found = [
-            (near_m, train)
-            for (low_m, high_m), train in self._on_node.get(step.node, ())
-            for near_m, far_m in [(low_m, high_m) if step.forward else (length_m - high_m, length_m - low_m)]
-            if (near_m + far_m) / 2 > from_m
-        ]
-        return min(found, key=lambda each: each[0], default=(length_m, None))
-
-    def free_m(self, step: Step, from_m: float) -> float:
-        return self.first(step, from_m)[0]
-
-
-def start_of(train: Train, direction: int) -> Start:
-    way = train.way
-    under = way.indices_between(train.low_m, train.high_m)
-    first_m, last_m = way.bounds_m[under[0]], way.bounds_m[under[-1] + 1]
-    steps = way.steps[under.start : under.stop]
-    if direction > 0:
-        return Start(steps, train.low_m - first_m, train.high_m - way.bounds_m[under[-1]])
-    return Start(
-        [step.reversed() for step in steps[::-1]], last_m - train.high_m, way.bounds_m[under[0] + 1] - train.low_m
-    )
 
 
 def find_way(shift: Shift, train: Train, job: Job, obstacles: Obstacles, goal: Goal) -> TrackPath | None:
@@ -179,7 +141,9 @@ def reach(shift: Shift, train: Train, job: Job, task: Reach) -> bool:
         def goal(step: Step) -> float | None:
             return legs.end_within_m(graph, leg) if step == leg.steps[-1] else None
 
-        set_off_for(shift, train, job, Obstacles(shift, train), goal, f"the start of the path {path.name}")
+        set_off_for(
+            shift, train, job, Obstacles(shift.trains.values(), train), goal, f"the start of the path {path.name}"
+        )
 
     return moving(begin, shift, train, job)
 
@@ -205,7 +169,10 @@ def go_to(shift: Shift, train: Train, job: Job, task: GoTo) -> bool:
         return True
 
     def begin() -> None:
-        places, obstacles = shift.services.places.stretches(task.place, shift.where(job)), Obstacles(shift, train)
+        places, obstacles = (
+            shift.services.places.stretches(task.place, shift.where(job)),
+            Obstacles(shift.trains.values(), train),
+        )
 
         def goal(step: Step) -> float | None:
             for near_m, far_m in filter(None, (place.within(step, lengths_m[step.node]) for place in places)):

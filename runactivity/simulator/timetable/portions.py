@@ -24,7 +24,7 @@ def detached(train: Sequence[Unit], command: TimetableCommand) -> int:
     elif "nonpower" in command:
         choices = [-_unpowered(rear_first), _unpowered(train)]
     else:
-        count = _all_power if "allleadingpower" in command or "alltrailingpower" in command else _one_power
+        count = all_power if "allleadingpower" in command or "alltrailingpower" in command else _one_power
         front, rear = count(train), -count(rear_first)
         trailing = "trailingpower" in command or "alltrailingpower" in command
         choices = [front, rear] if "power" in command else [rear if trailing else front]
@@ -46,29 +46,25 @@ def handed_over(mine: Sequence[Unit], theirs: Sequence[Unit], command: Timetable
     return count if giving else -count
 
 
-def leading_engines(train: Sequence[Unit]) -> int:
-    return _all_power(train)
-
-
 def _chosen(train: Sequence[Unit], command: TimetableCommand) -> int:
     if "units" in command:
         return abs(int(command["units"]))
     if "consist" in command:
         return _of_parts(train, command["consist"])
-    return (_one_power if "onepower" in command else _all_power if "allpower" in command else _unpowered)(train)
+    return (_one_power if "onepower" in command else all_power if "allpower" in command else _unpowered)(train)
 
 
 def _run_of(train: Sequence[Unit], belongs: Callable[[Unit], bool]) -> int:
     return len(list(takewhile(belongs, train)))
 
 
-def _all_power(train: Sequence[Unit]) -> int:
+def all_power(train: Sequence[Unit]) -> int:
     return _run_of(train, lambda unit: unit.powered or unit.is_tender)
 
 
 def _one_power(train: Sequence[Unit]) -> int:
     """A tender goes with its engine."""
-    power = train[: _all_power(train)]
+    power = train[: all_power(train)]
     return min(len(power), 1 + any(unit.is_tender for unit in power[:2]))
 
 
@@ -80,5 +76,5 @@ def _of_parts(train: Sequence[Unit], names: Sequence[str]) -> int:
     """The parts are named from this end inward."""
     count = 0
     for key in map(name_key, names):
-        count += _run_of(train[count:], lambda unit, key=key: name_key(unit.part) == key)  # type: ignore[misc]
+        count += len(list(takewhile(key.__eq__, (name_key(unit.part) for unit in train[count:]))))
     return count

@@ -1,4 +1,4 @@
-"""Which train goes first: `$wait`, `$follow`, `$waitany` and `$connect`."""
+"""Which train waits for which: `$wait`, `$follow`, `$waitany`, `$connect`, and for one that is to couple on."""
 
 import math
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from runactivity.formats.timetable import on_the_day
 from runactivity.simulator.timetable.booking import passing_of
 from runactivity.simulator.timetable.pace import keep_back
 from runactivity.simulator.timetable.services import Instruction, Service, is_at
-from runactivity.simulator.timetable.shift import Shift
+from runactivity.simulator.timetable.shift import LONG_PATIENCE_S, Shift
 from runactivity.simulator.timetable.state import Bar, Job
 from runactivity.simulator.track.paths import TrackPath
 from runactivity.simulator.traffic.course import Course, plan_course
@@ -129,5 +129,20 @@ def awaits_connection(shift: Shift, service: Service, station: str) -> bool:
                 if shift.clock_s + 1 < arrival_s + 60 * command["hold"]:
                     return True
             elif not run.is_over and shift.delay_s(connection.other) <= 60 * command["maxdelay"]:
+                return True
+    return False
+
+
+def awaits_guest(shift: Shift, service: Service, station: str | None, due_s: float) -> bool:
+    """A train that is to attach or transfer at that station or, with none, before the start."""
+    for number, errand in service.guests:
+        is_here = (
+            is_at(errand, station) if station else not any(is_at(errand, at.station) for at in service.entry.calls)
+        )
+        run, guest = shift.state.runs[number], shift.train_of(number)
+        is_coming = not run.is_over or (guest is not None and guest.id in shift.state.jobs)
+        if is_here and is_coming and service.number not in run.has_met:
+            is_due = (shift.services[number].entry.start_s or 0) <= due_s or station in run.arrivals_s
+            if is_due and shift.clock_s < due_s + LONG_PATIENCE_S:
                 return True
     return False

@@ -10,13 +10,14 @@ from runactivity.content.rolling_stock import Vehicle
 from runactivity.content.scenario import Scenario, Working
 from runactivity.formats.consist_expression import ConsistPart
 from runactivity.formats.problems import Where
-from runactivity.formats.spreadsheet import name_key, nearest_names, same_names
+from runactivity.formats.spreadsheet import nearest_names, same_names
 from runactivity.formats.timetable import TimetableCall, TimetableTrain
 from runactivity.formats.timetable_commands import NO_COMMANDS, TimetableCommand
 from runactivity.simulator.railway import Railway
 from runactivity.simulator.timetable.legs import without_waits
 from runactivity.simulator.timetable.places import Places
 from runactivity.simulator.timetable.portions import Unit
+from runactivity.simulator.timetable.tasks import Errand, Task
 from runactivity.simulator.track.paths import TrackPath
 from runactivity.simulator.traffic.calls import on_the_day
 from runactivity.simulator.traffic.placing import fitted
@@ -52,6 +53,13 @@ class Service:
     @property
     def name(self) -> str:
         return self.entry.name
+
+    def errands_at(self, moment: Moment, station: str = "") -> list[Task]:
+        return [
+            Errand(self.number, number)
+            for number, errand in enumerate(self.errands)
+            if errand.moment == moment and (moment != "call" or is_at(errand, station))
+        ]
 
 
 class Services:
@@ -211,4 +219,4 @@ def _instructions(entry: TimetableTrain) -> Iterator[Instruction]:
 
 
 def is_at(instruction: Instruction, station: str) -> bool:
-    return name_key(instruction.station) == name_key(station) or bool(same_names(instruction.station, [station]))
+    return bool(same_names(instruction.station, [station]))

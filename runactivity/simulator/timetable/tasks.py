@@ -121,3 +121,4 @@ class End:
 
 Move = Follow | GoTo | Reach | Couple | Shelve | Cross
 Task = Start | Work | Errand | Wait | Reverse | Uncouple | RunRound | Rename | Renew | Store | End | Move
+Then = bool | list[Task]  # Whether a task is done, or what takes its place.

@@ -9,7 +9,8 @@ from runactivity.formats.pools import PoolTurntable
 from runactivity.formats.problems import UnusableFile
 from runactivity.simulator.activity.bridges import WorkedTable
 from runactivity.simulator.activity.tables import Road
-from runactivity.simulator.timetable.moves import Obstacles, come_to_rest, has_arrived, set_off_for
+from runactivity.simulator.timetable.moves import come_to_rest, has_arrived, set_off_for
+from runactivity.simulator.timetable.obstacles import Obstacles
 from runactivity.simulator.timetable.pace import keep_back
 from runactivity.simulator.timetable.shift import Shift
 from runactivity.simulator.timetable.state import Job
@@ -61,7 +62,7 @@ def _set_off(shift: Shift, train: Train, job: Job, worked: WorkedTable, settings
         )
         return middle_m + train.spec.length_m / 2 + STOPS_SHORT_M
 
-    if set_off_for(shift, train, job, Obstacles(shift, train), goal, "the turntable"):
+    if set_off_for(shift, train, job, Obstacles(shift.trains.values(), train), goal, "the turntable"):
         shift.state.turns.setdefault(settings.uid, []).append(train.id)
 
 

@@ -1,110 +1,23 @@
-"""Works a service: its start, what happens at each stop, and its end."""
+"""Works a service that has started: what happens at each stop, and at its end."""
 
 import math
 
-from runactivity.formats.problems import UnusableFile
-from runactivity.formats.spreadsheet import name_key
 from runactivity.formats.timetable_commands import NO_COMMANDS, Commands
 from runactivity.simulator.signalling.interlocking import STANDING_MPS
 from runactivity.simulator.timetable import precedence
-from runactivity.simulator.timetable.booking import book
-from runactivity.simulator.timetable.coupling import Then, is_expected
 from runactivity.simulator.timetable.disposal import disposal_of
-from runactivity.simulator.timetable.moves import has_arrived, rest, take_up
-from runactivity.simulator.timetable.pace import CLOSE_GAP_M, drive_off, orders_for, train_ahead
-from runactivity.simulator.timetable.services import Instruction, Moment, Service, is_at
-from runactivity.simulator.timetable.shift import LONG_PATIENCE_S, PATIENCE_S, Shift
+from runactivity.simulator.timetable.moves import has_arrived, rest
+from runactivity.simulator.timetable.pace import CLOSE_GAP_M, train_ahead
+from runactivity.simulator.timetable.services import Instruction, Service, is_at
+from runactivity.simulator.timetable.shift import PATIENCE_S, Shift
 from runactivity.simulator.timetable.state import Job
-from runactivity.simulator.timetable.tasks import Errand, Reach, Start, Task, Work
+from runactivity.simulator.timetable.tasks import Then, Work
 from runactivity.simulator.traffic.calls import Call
-from runactivity.simulator.traffic.course import plan_course
 from runactivity.simulator.traffic.journey import Journey, Orders, Visit
 from runactivity.simulator.train import Train
 
 SOON_S = 2.0  # A train that must stay is told again each second that it may leave in this time.
 NEAR_PLATFORM_M = 100.0
-
-
-def journey_for(shift: Shift, service: Service, job: Job, length_m: float) -> Journey:
-    """It is held until the service starts."""
-    item = shift.linked_item(job, service.number)
-    ends_at = shift.services.places.stretches(item.end_nx, item.where) if item and item.end_nx else None
-    course, calls, job.ends_at_last_call = book(shift.services, service, length_m, ends_at)
-    job.service, job.call = service.number, -1
-    journey = Journey.begun(course, calls, orders_for(shift, job, held=True))
-    if service.forms is not None and (forms := service.entry.dispose.last("forms")) and "runround" not in forms:
-        try:
-            journey.onward = plan_course(
-                shift.railway, shift.services.own_path(shift.services[service.forms]), length_m
-            )
-        except UnusableFile as error:
-            shift.railway.problems.add(error.problem)
-    return journey
-
-
-def start(shift: Shift, train: Train, job: Job, task: Start) -> Then:
-    service, run = shift.services[task.service], shift.state.runs[task.service]
-    if not job.phase and not _become(shift, train, job, service):
-        if task.may_move:
-            return [Reach(task.service), Start(task.service, may_move=False)]
-        raise UnusableFile(service.entry.path_where, "its vehicles are not on its path")
-    job.phase, journey = 1, train.journey
-    due_s = (service.entry.start_s or 0) + _late_by_s(shift, job, service)
-    job.wake_s = due_s + (0 if train.kind == "player" else shift.restart_delay_s(job, "new"))
-    if journey is None or shift.clock_s < job.wake_s or shift.state.awaited == task.service:
-        return False
-    if (service.entry.start.last("activated") and not run.is_activated) or _awaits_guest(shift, service, None, due_s):
-        return False
-    run.started_s, run.delay_s = shift.clock_s, shift.clock_s - (service.entry.start_s or 0)
-    job.bars = precedence.lay_bars(shift, service, train, journey.course)
-    return [*_errands(service, "start"), Work()]
-
-
-def _become(shift: Shift, train: Train, job: Job, service: Service) -> bool:
-    if train.journey is None or train.journey.orders.is_shunting or job.service != service.number:
-        if not len(train.spec.engines):
-            raise UnusableFile(service.entry.consist_where, "it has no engine")
-        if not take_up(shift, train, journey_for(shift, service, job, train.spec.length_m)):
-            return False
-    journey, run = train.journey, shift.state.runs[service.number]
-    assert journey
-    journey.calls = [call for call in journey.calls if call.stage or call.platform_to_m > train.rear_m]
-    journey.progress.visits = journey.progress.visits[: len(journey.calls)]
-    if train.name != service.name and not run.is_stabled:
-        _take_name(shift, train, service)
-    run.train = train.id
-    drive_off(shift, train, job, journey)
-    return True
-
-
-def _take_name(shift: Shift, train: Train, service: Service) -> None:
-    journey, train.journey = train.journey, None
-    shift.control.register.rename(train, service.name, "ai")
-    train.journey = journey
-    label(shift, train)
-    if train.kind == "player" and shift.recording.outcome in ("completed", "failed") and not shift.recording.wreckage:
-        shift.recording.outcome, shift.recording.reason = None, ""
-        shift.recording.tell(f"Your train now forms {service.name}")
-
-
-def label(shift: Shift, train: Train) -> None:
-    """With what the TimeTable table says of its service."""
-    for item in shift.services.plan.tables.items.values():
-        if name_key(item.train) == name_key(train.name):
-            train.steering_id, train.destination = item.steering_id or None, item.destination or None
-
-
-def _late_by_s(shift: Shift, job: Job, service: Service) -> float:
-    item = shift.linked_item(job, service.number)
-    return max(item.delay_s, 0.0) if item else 0.0
-
-
-def _errands(service: Service, moment: Moment, station: str = "") -> list[Task]:
-    return [
-        Errand(service.number, number)
-        for number, errand in enumerate(service.errands)
-        if errand.moment == moment and (moment != "call" or is_at(errand, station))
-    ]
 
 
 def work(shift: Shift, train: Train, job: Job, task: Work) -> Then:
@@ -137,7 +50,7 @@ def finish(shift: Shift, train: Train, job: Job) -> Then:
     service = shift.services[job.service or 0]
     shift.state.runs[service.number].is_over, job.bars = True, []
     rest(shift, train)
-    return [*_errands(service, "end"), *disposal_of(shift.services, service)]
+    return [*service.errands_at("end"), *disposal_of(shift.services, service)]
 
 
 def _commands_at(shift: Shift, service: Service, station: str) -> Commands:
@@ -197,7 +110,7 @@ def _arrive(shift: Shift, service: Service, train: Train, job: Job, journey: Jou
     if train.kind != "player" and not is_end:
         progress.leave_at_s += shift.restart_delay_s(job, "station")
     progress.leave_at_s = max(progress.leave_at_s, clock_s + SOON_S)
-    if errands := _errands(service, "call", call.station):
+    if errands := service.errands_at("call", call.station):
         journey.orders.held = True
         return [*errands, Work()]
     return False
@@ -210,19 +123,4 @@ def _must_stay(shift: Shift, service: Service, train: Train, call: Call) -> bool
         signal_m = shift.control.interlocking.line_of(train).block_end_m(train.front_m)
         if shift.control.driving.danger_m(train) <= signal_m < train.goal_m:
             return True
-    return _awaits_guest(shift, service, call.station, call.booked_departure_s)
-
-
-def _awaits_guest(shift: Shift, service: Service, station: str | None, due_s: float) -> bool:
-    """A train that is to attach or transfer at that station or, with none, before the start."""
-    for number, errand in service.guests:
-        is_here = (
-            is_at(errand, station) if station else not any(is_at(errand, at.station) for at in service.entry.calls)
-        )
-        run, guest = shift.state.runs[number], shift.train_of(number)
-        is_coming = is_expected(shift, number) or (guest is not None and guest.id in shift.state.jobs)
-        if is_here and is_coming and service.number not in run.has_met:
-            is_due = (shift.services[number].entry.start_s or 0) <= due_s
-            if (is_due and shift.clock_s < due_s + LONG_PATIENCE_S) or run.arrivals_s.get(station or "") is not None:
-                return True
-    return False
+    return precedence.awaits_guest(shift, service, call.station, call.booked_departure_s)

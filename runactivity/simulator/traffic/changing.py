@@ -12,7 +12,7 @@ from runactivity.simulator.train import Train
 def take_train(control: TrafficControl, name: str) -> str:
     """Returns what to tell the player."""
     traffic = control.register.traffic
-    present = traffic.trains.get(traffic.player or -1)
+    present = control.register.player
     wanted = next((train for train in traffic.trains.values() if train.name.casefold() == name.casefold()), None)
     if wanted is None or wanted is present:
         return f"There is no other train called {name}"
@@ -27,7 +27,7 @@ def take_train(control: TrafficControl, name: str) -> str:
 def board(control: TrafficControl, train: Train) -> None:
     """The computer drives on with the train that is left. The autopilot stays as it was."""
     traffic = control.register.traffic
-    present = traffic.trains.get(traffic.player or -1)
+    present = control.register.player
     on_autopilot = bool(present and present.is_driven_by_computer)
     if present:
         _leave(control, present)

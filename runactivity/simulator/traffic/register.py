@@ -71,6 +71,10 @@ class Register:
     def __init__(self, traffic: Traffic, tracking: Tracking) -> None:
         self.traffic, self.trains, self._tracking = traffic, traffic.trains, tracking
 
+    @property
+    def player(self) -> Train | None:
+        return self.trains.get(self.traffic.player or -1)
+
     def add(self, train: Train, direction: int = 1) -> None:
         self.traffic.last_id = train.id = self.traffic.last_id + 1
         self.trains[train.id] = train

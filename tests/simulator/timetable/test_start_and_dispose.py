@@ -129,12 +129,13 @@ def test_a_train_reverses_behind_the_signal_for_its_return_unless_forced(note, t
 
 
 def test_the_players_start_is_put_off_until_the_forming_train_is_in_and_has_the_players_own_consist():
-    trains = {"1": train("AB", "00:01", B="00:02", dispose="$forms=2"), "2": train("BA", "00:02", "Diesel unit")}
-    day = DayRun(trains, player="2")
+    ours, then = train("BA", "00:02", "Diesel unit", dispose="$forms=3"), train("AB", "00:02")
+    day = DayRun({"1": train("AB", "00:01", B="00:02", dispose="$forms=2"), "2": ours, "3": then}, player="2")
 
     assert day.minutes > day.times("1", "B")[0] > 2
     assert day.simulator.state.recording.tick == 0
     assert (day.simulator.player.name, len(day.simulator.player.spec.vehicles)) == ("2", 3)
+    assert day.to(day.minutes + 1)["3"] is None
 
 
 def test_a_players_train_that_cannot_start_by_midnight_is_refused():

@@ -42,7 +42,7 @@ def test_the_built_in_day_makes_every_call_on_time():
     errors_s = [abs(stop["arrival_s"] - stop["booked_arrival_s"]) for stop in stops]
 
     assert len(services) >= 60
-    assert len(stops) == sum(len(service.entry.calls) for service in simulator.day.services.all)
+    assert len(stops) == sum(bool(call.arrival_s) for each in simulator.day.services.all for call in each.entry.calls)
     assert sum(error_s <= 60 for error_s in errors_s) >= 0.95 * len(stops)
     assert not simulator.state.day.jobs
     assert list(simulator.problems) == []
@@ -132,3 +132,11 @@ def test_a_check_finds_the_bad_names_of_trains_that_have_not_run_yet(problems):
 
     found = " ".join(problem.message for problem in problems)
     assert all(name in found for name in ("no pool 'Nowhere'", "lost.pat", "no track 'Yrad'"))
+
+
+def test_a_train_that_has_done_its_work_leaves_the_railway_only_once_the_player_has_left_it():
+    day = DayRun({"1": train("AB", "00:01", B="00:03"), "2": train("shed", "01:00 $create")}, player="1")
+    day.simulator.advance(0, [SetAutopilot(True)])
+    assert day.to(6).simulator.player is day["1"]
+    day.simulator.advance(0, [TakeTrain("2")])
+    assert day.to(6.1)["1"] is None
