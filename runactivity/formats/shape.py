@@ -14,6 +14,8 @@ from runactivity.formats.shape_animation import Animation, read_animation
 from runactivity.formats.tree import Tree
 from runactivity.jit import Floats, Ints
 
+MAX_PARTS = 10_000
+
 
 @dataclass(frozen=True, slots=True)
 class Material:
@@ -85,6 +87,8 @@ def read_shape(path: Path, problems: Problems) -> Shape:
         for name, width in (("points", 3), ("normals", 3), ("uv_points", 2))
     )
     matrices = listed("matrices")
+    if max(len(matrices), len(listed("prim_states"))) > MAX_PARTS:
+        raise UnusableFile(path, f"the shape has more than the limit of {MAX_PARTS:,} matrices or materials")
     controls = int(tree.child(root, "lod_controls")[0])
     levels, vertex_blocks = tree.descendants(controls, "distance_level"), tree.descendants(controls, "vertex")
     if not len(matrices) or not len(levels):

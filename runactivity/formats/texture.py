@@ -13,7 +13,7 @@ from runactivity.formats.container import read_body, read_bytes, wrap_body
 from runactivity.formats.problems import UnusableFile
 from runactivity.jit import Bytes, Ints, kernel, subkernel
 
-MAX_SIDE = 16384
+MAX_SIDE = 8192
 _HAS_MIPMAPS, _RAW = 0x01, 0x10
 _RGB, _RGB_MASK, _RGB_ALPHA, _DXT1, _DXT3, _DXT5 = 0x0E, 0x10, 0x11, 0x12, 0x14, 0x16
 _MASK, _RED, _GREEN, _BLUE, _ALPHA = range(2, 7)

@@ -7,7 +7,7 @@ import numpy as np
 
 from runactivity.formats.coordinates import axes_from_quaternions, quaternion
 from runactivity.formats.parse import parse
-from runactivity.formats.problems import Problems, Where
+from runactivity.formats.problems import Problems, UnusableFile, Where
 from runactivity.formats.tokens import name_code
 from runactivity.formats.tree import Tree
 from runactivity.formats.writer import HexWord, Node, write_text
@@ -19,6 +19,8 @@ KINDS = (
 )
 GLOBAL_SHAPE, ANIMATED = 0x200000, 0x80000
 RAILS, ROADS = 0, 1
+MAX_TREES, MAX_TRANSFER_M = 50_000, 2000.0  # One forest or transfer is cut down to these.
+MAX_OBJECTS, MAX_TILE_TREES, MAX_TRANSFERS_M2 = 100_000, 1_000_000, 5e7
 _KIND_CODES = np.array([name_code(kind) for kind in KINDS])
 _INVISIBLE_CROSSING = 1
 
@@ -99,7 +101,7 @@ def read_world(path: Path, problems: Problems) -> WorldFile:
     objects["invisible"] = tree.hex_words(tree.child(blocks, "LevelCrData")) & _INVISIBLE_CROSSING
     objects["placement"][:, :3] = _axes(tree, blocks)
     objects["placement"][:, 3] = tree.numbers(tree.child(blocks, "Position"), 3)
-    return WorldFile(
+    world = WorldFile(
         objects,
         tree.texts(tree.child(blocks, "FileName")),
         _forests(tree, blocks, np.flatnonzero(kinds == KINDS.index("Forest"))),
@@ -107,6 +109,16 @@ def read_world(path: Path, problems: Problems) -> WorldFile:
         tree,
         blocks,
     )
+    _check_limits(world)
+    return world
+
+
+def _check_limits(world: WorldFile) -> None:
+    trees = sum(min(max(forest.population, 0), MAX_TREES) for forest in world.forests)
+    covered_m2 = sum(min(max(map(abs, transfer.size_m)), MAX_TRANSFER_M) ** 2 for transfer in world.transfers)
+    if len(world.objects) > MAX_OBJECTS or trees > MAX_TILE_TREES or covered_m2 > MAX_TRANSFERS_M2:
+        limits = f"{MAX_OBJECTS:,} objects, {MAX_TILE_TREES:,} trees or {MAX_TRANSFERS_M2 / 1e6:g} km² of transfers"
+        raise UnusableFile(world.tree.file, f"holds more than a tile's limit of {limits}")
 
 
 def _axes(tree: Tree, blocks: Ints) -> Floats:

@@ -5,14 +5,12 @@ import numpy as np
 from runactivity.content.ground import CELLS, Ground
 from runactivity.content.textures import ALL_SEASONS_FLAGS, SNOW_FLAG
 from runactivity.formats.coordinates import TILE_M, Tile, tile_centre
-from runactivity.formats.world import Forest, Transfer, WorldFile
+from runactivity.formats.world import MAX_TRANSFER_M, MAX_TREES, Forest, Transfer, WorldFile
 from runactivity.jit import Floats
 from runactivity.viewer.scenery.site import Site
 from runactivity.viewer.surfaces import ALWAYS_M, Lighting, Opacity, Surface, quad_triangles, surface
 from runactivity.viewer.texture_pages import TextureSource
 
-MAX_TREES = 50_000  # In one forest.
-MAX_TRANSFER_M = 2000.0
 _TRANSFER_LIFT_M = 0.06
 _CELL_M = TILE_M / CELLS
 

@@ -9,7 +9,7 @@ import numpy as np
 from runactivity.jit import Floats, Ints, Records
 from runactivity.viewer.batches import Batches, bound
 from runactivity.viewer.scenery.library import Model
-from runactivity.viewer.scenery.motion import JUMP_S, PART, move_parts
+from runactivity.viewer.scenery.motion import JUMP_S, MOMENT, PART, move_parts
 from runactivity.viewer.scenery.road_traffic import Lane, Traffic
 from runactivity.viewer.surfaces import Surface
 from runactivity.viewer.uniforms import PoseBuffer
@@ -96,18 +96,19 @@ class Movers:
         traffic: Traffic,
         poses: PoseBuffer,
         centre: Floats,
+        states: Floats,
     ) -> None:
         self._parts, self._tables, self._traffic, self._poses = parts, tables, traffic, poses
         self._centre = centre
         self._is_new = True
+        # So that it is this thread, and at the start of a run, that waits for the kernels to load.
+        move_parts(parts, *tables, states, np.zeros(1, MOMENT), centre, poses.rows)
+        traffic.drive(states, np.zeros(1, MOMENT), poses.rows)
 
     def update(self, states: Floats, moments: Records) -> None:
         if self._is_new:
             moments, self._is_new = moments.copy(), False
             moments["step_s"] = JUMP_S
-        self.move(states, moments)
-
-    def move(self, states: Floats, moments: Records) -> None:
         changed = move_parts(self._parts, *self._tables, states, moments, self._centre, self._poses.rows)
         if self._traffic:
             self._traffic.drive(states, moments, self._poses.rows)

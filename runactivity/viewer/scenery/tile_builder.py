@@ -18,7 +18,7 @@ from runactivity.simulator.track.geometry import lay_sections
 from runactivity.viewer.batches import Batches
 from runactivity.viewer.passes import Passes
 from runactivity.viewer.scenery.car_spawners import CarSpawners
-from runactivity.viewer.scenery.catenary.overhead_line import OverheadLine, wire_height
+from runactivity.viewer.scenery.catenary.overhead_line import MOST_WIRED_M, OverheadLine, wire_height
 from runactivity.viewer.scenery.ground_cover import add_ground_cover
 from runactivity.viewer.scenery.library import Library
 from runactivity.viewer.scenery.motion import States
@@ -134,6 +134,10 @@ class TileBuilder:
     def _overhead_line(self) -> OverheadLine | None:
         height_m, sections = wire_height(self._simulator.route_file, self._settings.catenary), self._graph.sections
         if height_m is None:
+            return None
+        if sections["length_m"].sum() > MOST_WIRED_M:
+            message = f"the track is longer than {MOST_WIRED_M / 1000:,.0f} km; it gets no overhead line"
+            self._library.problems.warn(self._graph.database.file, message)
             return None
         tables = self._materials.states.bridges
         on_a_table = [tuple(owner) in tables for owner in self._track.owners.tolist()]

@@ -25,6 +25,7 @@ from runactivity.viewer.surfaces import Surface
 from runactivity.viewer.uniforms import PoseBuffer
 
 HIGHEST_WIRE_M, USUAL_WIRE_M, LOWEST_WIRE_M = 10.0, 5.6, 3.0
+MOST_WIRED_M = 10_000_000.0
 _BEAM_M, _BEAM_DEPTH_M, _ROOF_M = SYSTEM_HEIGHT_M + 0.45, 0.45, 3.0  # Above the contact wire.
 _UP = np.array([0.0, 1.0, 0.0])
 
