@@ -13,6 +13,7 @@ from runactivity.formats.problems import NOWHERE, Problems, UnusableFile, Where
 from runactivity.formats.tree import ROOT
 from runactivity.formats.writer import HexWord, Node, counted, write_text
 
+MAX_POINTS, MAX_REVERSALS = 20_000, 500
 _NONE = 0xFFFFFFFF
 _REVERSAL, _WAIT, _NOT_FOR_PLAYER = 1, 2, 0x20
 _ON_PLAIN_TRACK, _AT_JUNCTION = 1, 2
@@ -57,6 +58,10 @@ def read_path(path: Path, problems: Problems) -> PathFile:
     positions = world_positions(places).tolist()
     nodes = tree.descendants(ROOT, "TrPathNode")
     flags, links = tree.hex_words(nodes).tolist(), tree.numbers(nodes, 3, first=1).astype(np.int64).tolist()
+
+    if len(nodes) > MAX_POINTS or sum(flag & _REVERSAL for flag in flags) > MAX_REVERSALS:
+        limits = f"{MAX_POINTS:,} points or {MAX_REVERSALS} reversals"
+        raise UnusableFile(path, f"the path has more than the limit of {limits}")
 
     def point(node: int) -> PathPoint:
         place = links[node][2]

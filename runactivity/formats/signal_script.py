@@ -7,6 +7,7 @@ from pathlib import Path
 from runactivity.formats.plain_text import read_text
 from runactivity.formats.problems import Problems, Where
 
+MAX_SCRIPT_BYTES = 2 * 2**20
 MAX_NESTING = 60
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _HEADING = re.compile(r"^[ \t}]*(REM[ \t]+)?SCRIPT[ \t]+([^\n]*)", re.MULTILINE)
@@ -61,7 +62,8 @@ class Script:
 def read_signal_scripts(path: Path, problems: Problems) -> dict[str, Script]:
     """By name in upper case. Of two with one name, the first counts."""
     text = _COMMENT.sub(
-        lambda comment: " " + "\n" * comment[0].count("\n"), "\n".join(read_text(path).upper().splitlines())
+        lambda comment: " " + "\n" * comment[0].count("\n"),
+        "\n".join(read_text(path, MAX_SCRIPT_BYTES).upper().splitlines()),
     )
     before, *parts = _HEADING.split(text)
     scripts: dict[str, Script] = {}
