@@ -71,18 +71,19 @@ class RouteMap(Chart):
             self._name(painter, at, station["name"][:28], named, path)
 
     def _name(self, painter: QPainter, at: QPointF, name: str, named: list[QRectF], path: QPolygonF) -> None:
-        """Where it hides least of the path. A name with no room is left out."""
+        """Clear of the path and of other names. One with no room is left out."""
         width, height = painter.fontMetrics().horizontalAdvance(name) + 2, painter.fontMetrics().height()
         places = [
             QRectF(at.x() + across, at.y() + down, width, height)
             for down in (-height / 2, -height - 3, 3)
-            for across in (9, -width - 9)
+            for across in (9, -width - 9, 18, -width - 18)
         ]
-        free = [box for box in places if QRectF(self.rect()).contains(box) and not any(map(box.intersects, named))]
-        if free:
-            points = path.toList()[::3]
-            named.append(min(free, key=lambda box: sum(map(box.contains, points))))
-            painter.drawText(named[-1], Qt.AlignmentFlag.AlignCenter, name)
+        taken = [*named, *(QRectF(point.x() - 3, point.y() - 1, 6, 2) for point in path.toList()[::3])]
+        for box in places:
+            if QRectF(self.rect()).contains(box) and not any(map(box.intersects, taken)):
+                named.append(box)
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, name)
+                return
 
 
 class Gradients(Chart):

@@ -3,7 +3,7 @@
 import base64
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QLinearGradient, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QFont, QLinearGradient, QPainter, QPainterPath, QPixmap, QPolygonF
 
 _HILLS = (
     ("#5d8a86", (0.50, 0.42, 0.47, 0.36, 0.44, 0.52, 0.45, 0.38, 0.48)),
@@ -73,6 +73,3 @@ def _draw_landscape(painter: QPainter, area: QRect) -> None:
         ridge = [QPointF(width * step / (len(tops) - 1), height * top) for step, top in enumerate(tops)]
         painter.setBrush(QColor(colour))
         painter.drawPolygon(QPolygonF([*ridge, QPointF(width, height), QPointF(0, height)]))
-    painter.setPen(QPen(QColor("#e8dcc0"), max(height / 110, 1)))
-    for foot in (0.62, 0.8):
-        painter.drawLine(QPointF(width * 0.6, height * 0.68), QPointF(width * foot, height))

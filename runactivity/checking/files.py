@@ -7,6 +7,7 @@ from typing import Any
 from runactivity.checking import operations, scenery, stock
 from runactivity.checking.findings import Findings, Job, OutsideRoute
 from runactivity.content.installs import OVERRIDES
+from runactivity.failures import sentence_for
 from runactivity.formats.parse import parse
 from runactivity.formats.pools import POOL_SUFFIXES, TURNTABLE_SUFFIXES, read_pools
 from runactivity.formats.problems import Problems, UnusableFile
@@ -76,8 +77,12 @@ def check_file(job: Job) -> Findings:
     try:
         check(found)
     except OutsideRoute as error:
-        if suffix != ".dat":
+        if suffix == ".tdb":
+            found.problems.add(UnusableFile(job.file, "its route has no .trk file").problem)
+        elif suffix != ".dat":
             found.problems.warn(job.file, error.problem.message)
     except UnusableFile as error:
         found.problems.add(error.problem)
+    except Exception as error:  # A fault of ours in one file should not hide the findings in thousands.
+        found.problems.add(UnusableFile(job.file, sentence_for(error).rstrip(".")).problem)
     return found

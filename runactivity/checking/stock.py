@@ -1,5 +1,6 @@
 """Checks of trains: consists, vehicles, their cabs, and sounds."""
 
+from pathlib import Path
 from typing import get_args
 
 from runactivity.checking.findings import Findings, Kind
@@ -44,10 +45,10 @@ def check_vehicle(found: Findings) -> None:
     kind = read_vehicle_type(found.file, found.problems)
     train_spec([Vehicle(kind)], found.problems)
     wagon, engine, folder = kind.file.wagon, kind.file.engine, kind.path.parent
-    extras = [*filter(None, [wagon.extra_shape]), *wagon.insides, *(wagon.freight.loads if wagon.freight else ())]
-    for what, part in ((VEHICLE_SHAPE, wagon), *((LOAD_SHAPE, extra) for extra in extras)):
-        shape = find_file([folder], part.shape)  # type: ignore[attr-defined]
-        found.need(what, part.shape, shape, part.where, (folder, shape.parent) if shape else ())  # type: ignore[attr-defined]
+    _need_shape(found, VEHICLE_SHAPE, folder, wagon.shape, wagon.where)
+    for extra in (wagon.extra_shape, *wagon.insides, *(wagon.freight.loads if wagon.freight else ())):
+        if extra:
+            _need_shape(found, LOAD_SHAPE, folder, extra.shape, extra.where)
     for name in (vehicle_sound_name(kind.file, position) for position in get_args(Position)):
         found.need(VEHICLE_SOUND, name, find_vehicle_sound(kind, found.job.installs, name), wagon.where)
     if engine:
@@ -55,6 +56,11 @@ def check_vehicle(found: Findings) -> None:
         found.follow(cab_view_file(kind, rear=True))
         for cab in own_cabs(kind, False, found.problems) if wagon.cabs_3d else ():
             found.follow(cab.shape, (cab.folder, folder))
+
+
+def _need_shape(found: Findings, kind: Kind, folder: Path, name: str, where: Where) -> None:
+    shape = find_file([folder], name)
+    found.need(kind, name, shape, where, (folder, shape.parent) if shape else ())
 
 
 def check_cab(found: Findings) -> None:

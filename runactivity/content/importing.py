@@ -108,6 +108,8 @@ def _place_of(parts: Parts, homes: dict[Parts, Parts]) -> Parts | None:
     for at in reversed(range(min(home_at, len(lower)))):
         if lower[at] in _INSTALL_FOLDERS and at + 1 < len(lower):
             return (*_INSTALL_FOLDERS[lower[at]], parts[at].upper(), *parts[at + 1 :])
+        if lower[at].startswith("common.") and home_at == len(parts):  # Cabs and sounds that vehicles share.
+            return ("TRAINS", "TRAINSET", *parts[at:])
     if home_at < len(parts):
         return (*homes[parts[:home_at]], *parts[home_at:])
     if (suffix := Path(parts[-1]).suffix.lower()) in _BY_SUFFIX:

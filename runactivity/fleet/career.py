@@ -2,9 +2,9 @@
 
 from typing import Self
 
-from pydantic import BaseModel, model_validator
+from pydantic import BaseModel, NonNegativeInt, model_validator
 
-from runactivity.fleet.market import Certificate, Market, Money, require_distinct, require_known
+from runactivity.fleet.market import Certificate, Market, require_distinct, require_known
 
 FORMAT_VERSION = 1
 
@@ -16,7 +16,7 @@ class RunRecord(BaseModel):
     outcome: str
     distance_m: float
     score: float
-    pay: Money
+    pay: NonNegativeInt
 
 
 class Train(BaseModel):
@@ -32,7 +32,7 @@ class Train(BaseModel):
 
 class Company(BaseModel):
     name: str
-    cash: Money
+    cash: NonNegativeInt
     trains: list[Train] = []
     charters: list[str] = []
 

@@ -109,3 +109,8 @@ def test_an_unusable_file_is_an_error_and_status_1(route):
 
 def test_nothing_to_check_is_refused(tmp_path):
     assert_refused(highball("check", tmp_path / "absent"), "absent")
+
+
+def test_a_route_without_its_route_file_is_an_error(route):
+    (route / "Test.trk").unlink()
+    assert [problem.severity for problem in about(found_in(route), ".trk")] == ["error"]

@@ -56,6 +56,7 @@ def files_in(folder):
             ["Trainset/Common.Snd/a.wav", "trainset/common.snd/b.wav"],
             [f"TRAINS/TRAINSET/Common.Snd/{n}.wav" for n in "ab"],
         ),
+        (["Pack/Common.Cab/Sound/a.wav"], ["TRAINS/TRAINSET/Common.Cab/Sound/a.wav"]),
         (["ROUTES/OLD/Activities/a.act"], ["Routes/Old/Activities/a.act"]),
     ],
 )

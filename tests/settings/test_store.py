@@ -45,3 +45,8 @@ def test_overrides():
     assert (changed.shadows, changed.view_distance_m, spell(changed.keys["horn_hold"])) == (False, 900, "control-h")
     with pytest.raises(BadSetting, match="nearest is shadows"):
         with_overrides(Settings(), ["shadow=1"])
+
+
+def test_set_reaches_into_any_table_of_bindings():
+    changed = with_overrides(Settings(), ["buttons.horn_hold=face_x", "axes.throttle=-left_y"])
+    assert (changed.buttons, changed.axes) == ({"horn_hold": "face_x"}, {"throttle": "-left_y"})
