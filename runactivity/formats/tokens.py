@@ -74,23 +74,23 @@ def last_child_named(blocks: Records, parents: Ints, name: int) -> Ints:
 
 
 @subkernel
-def _own_value(blocks: Records, block: int, position: int) -> int:
-    """The row of a block's value at that position, not counting those of its children; or -1."""
-    if block < 0:
-        return -1
-    row = blocks[block].first_value + position
-    child = block + 1
+def _own_value(blocks: Records, block: int, row: int, child: int) -> tuple[int, int]:
+    """Moves `row` past the values of the children, from `child` on, that come before it. Returns both as they end."""
     while child < blocks[block].end and blocks[child].first_value <= row:
         row += blocks[child].value_end - blocks[child].first_value
         child = blocks[child].end
-    return row if row < blocks[block].value_end else -1
+    return row, child
 
 
 @kernel
 def value_rows(blocks: Records, parents: Ints, position: int) -> Ints:
+    """The row of each block's value at that position, not counting those of its children; or -1."""
     rows = np.empty(len(parents), np.int64)
     for index in range(len(parents)):
-        rows[index] = _own_value(blocks, parents[index], position)
+        block, rows[index] = parents[index], -1
+        if block >= 0:
+            row, _ = _own_value(blocks, block, blocks[block].first_value + position, block + 1)
+            rows[index] = row if row < blocks[block].value_end else -1
     return rows
 
 
@@ -99,12 +99,18 @@ def fill_numbers(blocks: Records, values: Records, parents: Ints, first: int, de
     """Fill a row of `table` from each block. Returns a block that holds a non-number, or -1."""
     faulty = -1
     for index in range(len(parents)):
+        block = parents[index]
+        row, child = blocks[max(block, 0)].first_value + first, block + 1
         for column in range(table.shape[1]):
-            row = _own_value(blocks, parents[index], first + column)
-            number = default if row < 0 else values[row].number
-            if row >= 0 and not abs(number) < 1e15:
-                number, faulty = default, parents[index]
+            number = default
+            if block >= 0:
+                row, child = _own_value(blocks, block, row, child)
+                if row < blocks[block].value_end:
+                    number = values[row].number
+                    if not abs(number) < 1e15:
+                        number, faulty = default, block
             table[index, column] = number
+            row += 1
     return faulty
 
 

@@ -17,7 +17,7 @@ from runactivity.viewer.sound.stage import Emitter, Stage
 from runactivity.viewer.sound.track_sounds import Regions, TrackSounds
 
 _HOMES_PER_TRAIN = 2**16
-_SURVEYED_PER_FRAME, _FITTED_PER_FRAME = 4, 3
+_FRAMES_PER_SURVEY, _FITTED_PER_FRAME = 30, 3
 _LEAVING_M = 300.0
 _TRACK_LOOK_S = 0.2
 _SETTLED_S = 3.0
@@ -64,10 +64,8 @@ class TrainSound:
             self._refit(train)
         inside = frame.view.inside if frame.view.train is train.spec else None
         if inside != self._inside:
-            self._unfitted = {
-                vehicle: None for vehicle in (inside, self._inside) if vehicle is not None
-            } | self._unfitted
-            self._inside = inside
+            first = {vehicle: None for vehicle in (inside, self._inside) if vehicle is not None}
+            self._unfitted, self._inside = first | self._unfitted, inside
         # A sleeping train shows the same view from one snapshot to the next.
         self._asleep_s, self._seen = (self._asleep_s + frame.elapsed_s) * (train is self._seen), train
         self._track_age_s += frame.elapsed_s
@@ -181,8 +179,8 @@ class TrainSounds:
 
     def _survey(self, frame: Frame) -> None:
         trains, eye = frame.snapshot.trains, frame.view.eye.tolist()
-        self._turn = self._turn + _SURVEYED_PER_FRAME if self._turn + _SURVEYED_PER_FRAME < len(trains) else 0
-        for train in trains[self._turn : self._turn + _SURVEYED_PER_FRAME]:
+        turn, self._turn = self._turn, (self._turn + 1) % _FRAMES_PER_SURVEY
+        for train in trains[turn::_FRAMES_PER_SURVEY]:
             away_m = distance_to(train, eye)
             if away_m < EARSHOT_M and train.id not in self._near:
                 self._near[train.id] = TrainSound(train, self._stage, self._library, self._track)

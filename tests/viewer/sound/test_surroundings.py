@@ -11,7 +11,7 @@ from runactivity.formats.world_sounds import RegionItem, SoundRegion, SoundSourc
 from runactivity.simulator.activity.view import ActivityView, SoundCue
 from runactivity.simulator.activity.weather import Conditions
 from tests.support import stock
-from tests.support.layouts import plain_line
+from tests.support.layouts import plain_line, signalled_line
 from tests.support.listening import RATE, level_at, strongest_hz, tune, write_notes
 
 MUTE = stock.engine("None")
@@ -95,6 +95,15 @@ def test_a_crossing_rings_while_it_is_closed(listen):
         show(ear, signalling=replace(signalling, closed_crossings=frozenset(closed)))
         levels.append(ear.hear(3)[-RATE // 2 :].std())
     assert levels[1] > 0.003 > 30 * max(levels[0], levels[2])
+
+
+def test_a_semaphore_clanks_when_its_arm_moves(listen):
+    drive, ear = listen(MUTE, layout=signalled_line((140,), 1000, head="Home"))
+    signalling = drive.simulator.snapshot().signalling
+    show(ear, signalling=signalling)
+    assert ear.hear(1.5)[-RATE // 2 :].std() < 1e-4
+    show(ear, signalling=replace(signalling, draw_states=signalling.draw_states + 1))
+    assert np.abs(ear.hear(1)).max() > 0.003
 
 
 def test_rain_comes_with_the_weather_and_is_duller_inside(listen):

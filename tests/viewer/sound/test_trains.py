@@ -8,6 +8,7 @@ from pytest import approx
 
 from assets.railway.alignment import left, straight
 from runactivity.formats.plain_text import read_text
+from runactivity.simulator.activity.commands import ChangeCab, Uncouple
 from tests.support import stock
 from tests.support.layouts import Move, Other, plain_line
 from tests.support.listening import RATE, level_at, strongest_hz
@@ -105,6 +106,15 @@ def test_a_train_in_traffic_is_heard_to_come_and_go(listen):
         levels.append(ear.hear(0.3)[-RATE // 10 :].std())
         drive.run(10)
     assert max(levels) > 0.003 > 30 * max(levels[0], levels[-1])
+
+
+def test_uncoupling_clanks_and_the_engine_runs_on_through_a_change_of_cab(listen):
+    drive, ear = listen("electric", "van", braked=True)
+    steady = ear.hear(1)[RATE // 2 :].std()
+    drive.simulator.advance(0, [Uncouple(0)])
+    assert band(ear.hear(0.6), 2000, 5000) > 5 * band(ear.hear(2)[-RATE // 2 :], 2000, 5000)
+    drive.simulator.advance(0, [ChangeCab()])
+    assert ear.hear(0.5)[: RATE // 2 // 441 * 441].reshape(-1, 441).std(axis=1).min() > 0.4 * steady
 
 
 def test_a_long_train_passing_at_full_power_with_every_noise_does_not_clip(listen):
