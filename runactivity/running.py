@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from runactivity.clock import PROCESS_START_S
 from runactivity.content.cache_limit import trim_cache_daily
+from runactivity.content.progress import progress_bar
 from runactivity.failures import is_expected
 from runactivity.formats.problems import Problems
-from runactivity.reports.progress_bar import progress_bar
 from runactivity.request import RunRequest
 from runactivity.settings.model import Settings
 from runactivity.settings.store import load_settings, with_overrides
@@ -20,6 +20,8 @@ from runactivity.warm_up import helper_process
 
 if TYPE_CHECKING:
     from runactivity.session import Session
+
+BAR_FROM = 0.4  # Before that share of the loading, the built-in content may be showing a bar of its own.
 
 
 class Run:
@@ -69,7 +71,7 @@ class Run:
             raise
 
     def _run_headless(self) -> None:
-        with progress_bar() as show:
+        with progress_bar(BAR_FROM) as show:
             session = self._load(show)
             from runactivity.headless import run_to_end
 

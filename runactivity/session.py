@@ -73,8 +73,9 @@ class Session:
     def is_over(self) -> bool:
         if self._ending or self.tick == self.end_tick:
             return True
-        has_ended = self.simulator.state.recording.outcome is not None and self.tick % TICKS_PER_S == 0
-        return has_ended and not (self.attended or self.is_replaying)
+        outcome = self.simulator.state.recording.outcome
+        goes_on = self.attended or self.is_replaying or (outcome == "waiting" and self._obeyed < len(self._script))
+        return outcome is not None and self.tick % TICKS_PER_S == 0 and not goes_on
 
     def advance(self, ticks: int, commands: Iterable[Command] = ()) -> None:
         """The commands are obeyed at once, even with no ticks, but not during a replay."""
@@ -99,8 +100,8 @@ class Session:
             self._ending = "duration", "The time asked for has run out."
         elif self._ending is None:
             self.stop()
-        if self.attended and self.tick > self.first_tick and not self.is_replaying:
-            self.saver.autosave(self.moment(), self.thumbnail)
+        if self.attended and self.tick > self.first_tick:
+            self._autosave()
         self.saver.wait()
 
     def debrief(self) -> Debrief:
@@ -132,6 +133,11 @@ class Session:
             self.advance(0, [SetAutopilot(False)] if player and player.now.autopilot else [])
             self._let_go()
 
+    def _autosave(self) -> None:
+        """A failed run does not replace the last save from before it failed."""
+        if not self.is_replaying and self.simulator.state.recording.outcome != "failed":
+            self.saver.autosave(self.moment(), self.thumbnail)
+
     def _let_go(self) -> None:
         """The keys that were down at that moment of the run are not down now."""
         if player := self.simulator.player:
@@ -159,8 +165,8 @@ class Session:
             self.news.append(self.replay.difference)
         if self._rewinder:
             self._rewinder.note()
-            if self.saver.autosave_is_due and not self.is_replaying:
-                self.saver.autosave(self.moment(), self.thumbnail)
+            if self.saver.autosave_is_due:
+                self._autosave()
         elif self.end_tick is None and self._obeyed == len(self._script) and (player := self.simulator.player):
             now = player.now
             self._standing_s = 0 if now.autopilot or abs(now.speed_mps) > 0.01 else self._standing_s + 1

@@ -8,11 +8,13 @@ from runactivity.jit import Floats
 from runactivity.reports.journal import Journal
 from runactivity.reports.score import HARSH_MPS2, Conduct, Stop, penalties
 from runactivity.reports.units import Units, lapse
+from runactivity.simulator.activity.guard import ON_TIME_S
 from runactivity.simulator.activity.recording import Outcome
 from runactivity.simulator.activity.view import WorkOrder
 from runactivity.simulator.commands import SetAutopilot
 from runactivity.simulator.physics.records import TICKS_PER_S
 from runactivity.simulator.simulator import Simulator
+from runactivity.simulator.traffic.register import Record
 
 J_PER_KWH = 3.6e6
 
@@ -49,7 +51,7 @@ def debrief(simulator: Simulator, journal: Journal, outcome: Outcome | None, rea
     drove = len(speed_mps) > 0
     lost = penalties(stops, conduct, outcome == "failed") if drove else []
     rows = [("Time", lapse(recording.tick / TICKS_PER_S))]
-    rows += _rows(conduct, stops, units_of(simulator)) if drove else [("Collisions", str(conduct.collisions))]
+    rows += _rows(conduct, stops, units_of(simulator)) if drove else _traffic_rows(simulator)
     return Debrief(
         outcome,
         reason,
@@ -111,6 +113,20 @@ def _conduct(simulator: Simulator, harsh_stops: int) -> Conduct:
         energy_kwh=float(now.electric_j) / J_PER_KWH,
         assisted=any(command == SetAutopilot(True) for _, command in state.commands),
     )
+
+
+def _traffic_rows(simulator: Simulator) -> list[tuple[str, str]]:
+    traffic = simulator.state.traffic
+    records = [*map(Record.of, traffic.trains.values()), *traffic.gone]
+    calls = [(call, visit) for record in records for call, visit in record.stops]
+    late_s = [visit.arrival_s - call.booked_arrival_s for call, visit in calls if visit.arrival_s is not None]
+    return [
+        ("Trains that ran", str(sum(record.distance_m > 0 for record in records))),
+        ("Distance", units_of(simulator).distance(sum(record.distance_m for record in records))),
+        ("Calls on time", f"{sum(seconds <= ON_TIME_S for seconds in late_s)} of {len(late_s)}"),
+        ("Collisions", str(simulator.state.recording.collisions)),
+        ("Deadlocks", str(traffic.deadlocks)),
+    ]
 
 
 def _rows(conduct: Conduct, stops: list[Stop], units: Units) -> list[tuple[str, str]]:

@@ -56,7 +56,7 @@ class Journal:
 
     def _note_traffic(self, simulator: Simulator, tick: int) -> None:
         for train in simulator.state.traffic.trains.values():
-            if train.kind != "static":
+            if train.has_driver:
                 positions_m = train.state.bodies["position_m"]
                 middle_m = (positions_m.item(0) + positions_m.item(-1)) / 2
                 style = "player" if train.kind == "player" else "freight" if train.spec.is_freight else "passenger"

@@ -23,7 +23,7 @@ header, section { background: var(--card); border: 1px solid var(--rule); border
   margin-bottom: 14px; }
 header { display: flex; justify-content: space-between; align-items: center; gap: 24px; }
 h1 { margin: 0; font-size: 26px; } h2 { margin: 0 0 10px; font-size: 17px; } p { margin: 4px 0; }
-summary { cursor: pointer; font-weight: 600; }
+h3 { margin: 12px 0 4px; font-size: 14px; } summary { cursor: pointer; font-weight: 600; }
 .soft, dt, th { color: var(--soft); font-size: 13px; font-weight: 400; }
 .score { text-align: center; flex: none; } .score b { display: block; font-size: 52px; line-height: 1; }
 .completed, .on-time { color: var(--good); } .failed, .missed, .left-too-soon { color: var(--bad); }

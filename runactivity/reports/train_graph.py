@@ -14,9 +14,9 @@ from runactivity.reports.units import clock
 WIDTH = 1000
 BESIDE_M = 200.0  # A place this near a line is on it.
 SHORTEST_LINE_M, SHORTEST_BRANCH_M = 200.0, 3000.0
-MOST_GRAPHS = 4
+MOST_LINES = 4
 MOST_LINE_POINTS = 200
-HOUR_PX = 200  # A day is spread over several screens.
+SPAN_S, DETOUR_S = 4 * 3600, 300
 _CLOCK_STEPS = (60, 120, 300, 600, 900, 1800, 3600, 7200)
 
 
@@ -31,33 +31,56 @@ class Track:
 
 
 def train_graphs(tracks: list[Track], stations: dict[str, Floats]) -> Iterator[Element]:
-    runs = [_one_way(track.places) for track in tracks]
-    for count in range(MOST_GRAPHS):
-        line = max(runs, key=_length_m, default=None)
-        if line is None or _length_m(line) < (SHORTEST_BRANCH_M if count else SHORTEST_LINE_M):
+    for line in _lines([_one_way(track.places) for track in tracks]):
+        at_m = _chainage(line, np.array(list(stations.values())).reshape(-1, 2))
+        marks = sorted((mark, name) for mark, name in zip(at_m.tolist(), stations, strict=True) if not np.isnan(mark))
+        if len(marks) > 1:
+            yield tag("h3", f"{marks[0][1]} to {marks[-1][1]}")
+        paths = [(track, path) for track in tracks for path in _paths_along(line, track)]
+        for first_s, last_s in _spans([path for _, path in paths]):
+            yield _graph(_length_m(line), marks, paths, first_s, last_s)
+
+
+def _lines(runs: list[Floats]) -> Iterator[Floats]:
+    """Each is the run that has the most track that those before it left out."""
+    left_out = list(runs)
+    for count in range(MOST_LINES if runs else 0):
+        lengths_m = list(map(_length_m, left_out))
+        if max(lengths_m) < (SHORTEST_BRANCH_M if count else SHORTEST_LINE_M):
             return
+        line = runs[int(np.argmax(lengths_m))]
         line = line[np.linspace(0, len(line) - 1, min(len(line), MOST_LINE_POINTS)).astype(int)]
-        yield _graph(line, tracks, stations)
-        runs = [max(_pieces(run, np.isnan(_chainage(line, run))), key=len, default=run[:1]) for run in runs]
+        yield line
+        left_out = [_longest_piece(run, np.isnan(_chainage(line, run))) for run in left_out]
 
 
-def _graph(line: Floats, tracks: list[Track], stations: dict[str, Floats]) -> Element:
-    first_s, last_s = min(track.clock_s[0] for track in tracks), max(track.clock_s[-1] for track in tracks)
-    at_m = _chainage(line, np.array(list(stations.values())).reshape(-1, 2))
-    marks = [(mark, name) for mark, name in zip(at_m.tolist(), stations, strict=True) if not np.isnan(mark)]
-    width = max(WIDTH, round((last_s - first_s) / 3600 * HOUR_PX))
-    height = min(max(300, 22 * len(marks)), 800)
-    length_m = _length_m(line)
-    plot = Plot(Axis(first_s, last_s, 150, width - 25), Axis(-0.02 * length_m, 1.02 * length_m, 5, height))
-    lines = [
-        plot.line(piece[:, 0], piece[:, 1], track.style, track.name)
-        for track in tracks
-        for points in [np.column_stack([track.clock_s, _chainage(line, track.places)])]
-        for piece in _pieces(points, ~np.isnan(points[:, 1]))
-    ]
-    times = plot.columns(plot.x.marks(70, _CLOCK_STEPS), lambda mark: clock(mark)[:5])
-    graph = chart(width, height + 25, "Time-distance graph", *times, *plot.rows(marks, "station"), *lines)
-    graph.set("style", f"width: {100 * width / WIDTH:.0f}%")
+def _paths_along(line: Floats, track: Track) -> list[Floats]:
+    """Rows of (clock, chainage) for each spell on the line. A short way round by other track does not break one."""
+    points = np.column_stack([track.clock_s, _chainage(line, track.places)])
+    points = points[~np.isnan(points[:, 1])]
+    return [path for path in np.split(points, np.flatnonzero(np.diff(points[:, 0]) > DETOUR_S) + 1) if len(path) > 1]
+
+
+def _spans(paths: list[Floats]) -> list[tuple[float, float]]:
+    """The times in which anything moved, cut into lengths that fit the page."""
+    moving = [path[np.flatnonzero(np.diff(path[:, 1]))[:, None] + (0, 1), 0].ravel() for path in paths]
+    if not len(clock_s := np.concatenate([[], *moving])):
+        return []
+    if np.ptp(clock_s) <= SPAN_S:
+        return [(clock_s.min(), clock_s.max())]
+    first_s = clock_s.min() // 3600 * 3600
+    return [(start_s, start_s + SPAN_S) for start_s in first_s + SPAN_S * np.unique((clock_s - first_s) // SPAN_S)]
+
+
+def _graph(
+    length_m: float, marks: list[tuple[float, str]], paths: list[tuple[Track, Floats]], first_s: float, last_s: float
+) -> Element:
+    height = min(max(260, 22 * len(marks)), 800)
+    plot = Plot(Axis(first_s, last_s, 150, WIDTH - 25), Axis(-0.02 * length_m, 1.02 * length_m, 5, height))
+    shown = ((track, path[(path[:, 0] >= first_s) & (path[:, 0] <= last_s)]) for track, path in paths)
+    lines = (plot.line(path[:, 0], path[:, 1], track.style, track.name) for track, path in shown if len(path) > 1)
+    times = plot.columns(plot.x.marks(60, _CLOCK_STEPS), lambda mark: clock(mark)[:5])
+    graph = chart(WIDTH, height + 25, "Time-distance graph", *times, *plot.rows(marks, "station"), *lines)
     return tag("div", graph, class_="wide")
 
 
@@ -73,10 +96,9 @@ def _length_m(line: Floats) -> float:
     return float(np.linalg.norm(np.diff(line, axis=0), axis=1).sum())
 
 
-def _pieces(rows: Floats, wanted: np.ndarray) -> list[Floats]:
-    """Each run of two or more wanted rows."""
+def _longest_piece(rows: Floats, wanted: np.ndarray) -> Floats:
     edges = np.flatnonzero(np.diff(wanted, prepend=False, append=False)).reshape(-1, 2)
-    return [rows[first:end] for first, end in edges if end - first > 1]
+    return max((rows[first:end] for first, end in edges), key=len, default=rows[:1])
 
 
 def _chainage(line: Floats, places: Floats) -> Floats:

@@ -49,7 +49,8 @@ class Archive:
 
     def member(self, name: str) -> bytes:
         try:
-            return self._zip.read(name)
+            with self._zip.open(name) as file:
+                return file.read(MAX_BYTES)
         except (KeyError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError, EOFError) as error:
             raise damaged(self.path) from error
 
@@ -79,6 +80,10 @@ def open_archive(path: Path) -> Archive:
         raise damaged(path)
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
+        if any(
+            member.compress_type != zipfile.ZIP_DEFLATED or member.header_offset < 0 for member in archive.infolist()
+        ):
+            raise damaged(path)
         if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
             raise UnusableFile(path, f"this save holds more than the limit of {MAX_BYTES >> 20} MB")
         stored = json.loads(Archive(path, SaveHeader(), archive).member(HEADER))

@@ -1,6 +1,7 @@
 """Kernels check no bounds, so a state that comes from a file is checked before one sees it."""
 
 import math
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,7 @@ def check_state(state: State, simulator: Simulator) -> None:
     require(np.isin(signalling.switches, (0, 1)).all())
     require(len(signalling.aspects) == len(signalling.draw_states) == len(graph.database.items.node))
     require(all(0 <= due.working < len(simulator.scenario.traffic) for due in traffic.queue))
+    require({*signalling.holders.values(), *chain(*signalling.occupants.values())} <= traffic.trains.keys())
     check_commands(state.commands)
     for number, train in traffic.trains.items():
         require(train.id == number and train.held.keys() <= set(CONTROL_NAMES))
@@ -45,6 +47,7 @@ def _check_train(train: Train) -> None:
     _check_rows(state.whole, TRAIN, 1)
     _check_rows(state.bodies, BODY, len(spec.bodies))
     _check_rows(state.engines, ENGINE, len(spec.engines))
+    require(not train.journey or 0 <= train.journey.progress.stage < len(train.journey.course.stages))
     require(0 <= train.now.limit_row < len(train.limits))
     require(((state.engines["gear"] >= 0) & (state.engines["gear"] <= spec.engines["gear_count"])).all())
     require(np.isfinite(state.bodies["position_m"] + state.bodies["speed_mps"]).all())

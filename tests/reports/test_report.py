@@ -89,9 +89,16 @@ def test_a_branch_gets_a_graph_of_its_own():
     main = Track("main", "passenger", clock_s, np.column_stack([0 * along_m, along_m]))
     branch = Track("branch", "freight", clock_s, np.column_stack([(along_m - 5000).clip(0) / 2, along_m.clip(0, 5000)]))
     graphs = train_graphs([main, branch], {"Junction": np.array([0, 5000.0]), "Quarry": np.array([7000, 5000.0])})
-    stations = [{"Junction", "Quarry"} & set(graph.itertext()) for graph in graphs]
-    assert stations[0] == {"Junction"}
-    assert "Quarry" in stations[1]
+    stations = [{"Junction", "Quarry"} & set(graph.itertext()) for graph in graphs if graph.tag == "div"]
+    assert stations == [{"Junction"}, {"Junction", "Quarry"}]
+
+
+def test_a_long_day_is_cut_into_graphs_and_its_empty_hours_are_left_out():
+    along_m = np.linspace(0, 20_000, 100)
+    places = np.column_stack([0 * along_m, along_m])
+    tracks = [Track(f"at {hour}", "passenger", 3600 * hour + along_m / 20, places) for hour in (5, 6, 22)]
+    names = [{text for text in graph.itertext() if text.startswith("at ")} for graph in train_graphs(tracks, {})]
+    assert names == [{"at 5", "at 6"}, {"at 22"}]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="It has no pseudo-terminals")

@@ -1,5 +1,6 @@
 """A run that is saved and resumed, replayed or rewound is the same run."""
 
+import random
 from dataclasses import replace
 from datetime import date
 
@@ -7,11 +8,14 @@ import pytest
 
 from runactivity.content.built_in import first_activity, route_install
 from runactivity.saving.archive import list_saves, open_archive
+from runactivity.saving.saved_run import SavedRun
 from runactivity.simulator.commands import PushLever, SetControl
+from runactivity.simulator.scripts import SCRIPT_COMMANDS
 from runactivity.simulator.state_tree import copy_tree, hash_tree
 from tests.support.commands import report_of
 from tests.support.layouts import plain_line, write_activity
 from tests.support.sessions import rewrite, run, saved, session_of
+from tests.support.shunter import built_in
 
 AWAY = SetControl("train_brake", 0), SetControl("reverser", 1), SetControl("throttle", 0.6)
 
@@ -47,21 +51,17 @@ def test_every_built_in_activity_resumes_and_replays_exactly(tmp_path):
 
 def test_a_timetable_keeps_its_date_and_resumes_exactly(tmp_path):
     timetable = next(route_install().glob("ROUTES/*/ACTIVITIES/OpenRails/*.timetable-or"))
-    whole = session_of(None, 6.2 * 3600, timetable=timetable, day=date(2027, 4, 5))
-    resumed = session_of(None, 900, resume=saved(whole, tmp_path / "s.save"))
+    whole = session_of(None, 6.05 * 3600, timetable=timetable, day=date(2027, 4, 5))
+    resumed = session_of(None, 420, resume=saved(whole, tmp_path / "s.save"))
     assert resumed.simulator.scenario.day_plan.day == date(2027, 4, 5)
     assert any(train.now.speed_mps for train in resumed.simulator.state.traffic.trains.values())
-    assert state_hash(resumed) == state_hash(run(whole, 900))
+    assert state_hash(resumed) == state_hash(run(whole, 420))
 
 
-def test_a_drawn_run_is_the_headless_run_with_one_thread_or_three(tmp_path):
-    common = "--autopilot", "--duration", 2, "--size", "160x120", "--set", "view_distance_m=300"
-    modes = (
-        ("--headless",),
-        ("--offscreen", "--set", "updater_thread=on"),
-        ("--offscreen", "--set", "updater_thread=off"),
-    )
-    assert len({report_of(tmp_path, *common, *mode)["state_hash"] for mode in modes}) == 1
+def test_a_drawn_run_is_the_headless_run_with_one_thread_or_three(line, tmp_path):
+    common = "--offscreen", "--autopilot", "--duration", 2, "--size", "160x120", "--set", "view_distance_m=300"
+    drawn = {report_of(tmp_path, line, *common, "--set", f"updater_thread={on}")["state_hash"] for on in ("on", "off")}
+    assert drawn == {state_hash(session_of(line, 2, autopilot=True))}
 
 
 def test_a_copy_of_the_state_shares_nothing_that_changes():
@@ -69,6 +69,24 @@ def test_a_copy_of_the_state_shares_nothing_that_changes():
     before = hash_tree(copy := copy_tree(simulator.state))
     simulator.advance(600 * 50)
     assert hash_tree(copy) == before
+
+
+@pytest.mark.parametrize(("stem", "seed"), [("6 Shunting", 1), ("7 Shed duty", 2), ("2 Stopping train", 3)])
+def test_whatever_the_player_does_a_run_that_is_saved_and_resumed_at_any_tick_stays_the_same(tmp_path, stem, seed):
+    chance, settings = random.Random(seed), {"accidents": "warn"}
+    whole, broken = (session_of(built_in(stem), attended=True, settings=settings) for _ in range(2))
+    for step in range(150):
+        name = chance.choice([*SCRIPT_COMMANDS, *["throttle", "reverser", "uncouple", "throw_switch", "turntable"] * 6])
+        commands = [SCRIPT_COMMANDS[name](chance.choice((-1, 0, 0.3, 1, 1, 2, 3)))]
+        commands += [SetControl(name, 0) for name in ("train_brake", "emergency", "doors_left", "doors_right")]
+        commands += [SetControl("reverser", chance.choice((-1, 1, 1))), SetControl("throttle", 0.7)] * (step % 12 == 1)
+        seconds = chance.uniform(0, 8)
+        for session in (whole, broken):
+            run(session, seconds, *commands).simulator.snapshot()
+        if step % 15 == 0:
+            SavedRun(saved(broken, tmp_path / "s.save"), []).restore(broken.simulator)
+    assert whole.debrief().conduct.distance_m > 0
+    assert state_hash(broken) == state_hash(whole)
 
 
 def test_a_script_goes_on_after_a_resume_and_the_saves_rules_come_with_it(line, tmp_path):
@@ -144,6 +162,9 @@ def test_a_run_is_autosaved_every_five_minutes_and_on_quitting(line, monkeypatch
     elapsed_s = {save: open_archive(save).header.elapsed_s for save in list_saves()}
     assert elapsed_s.pop(by_hand) == 10
     assert list(elapsed_s.values()) == [15]
+    run(session, 5).simulator.state.recording.wreck("It crashed.")
+    session.finish()
+    assert {open_archive(save).header.elapsed_s for save in list_saves()} == {10, 15}
 
 
 def test_a_start_is_taken_from_the_cache_until_a_file_changes(line, tmp_path, monkeypatch):

@@ -95,6 +95,8 @@ def test_fields_that_a_save_lacks_take_their_defaults_and_unknown_ones_are_ignor
     "spoil",
     [
         lambda data: data["ways"][0]["steps"].append(10**6),
+        lambda data: data["state"]["signalling"].update(holders=[[0, 77]]),
+        lambda data: next(trains_in(data))["journey"]["progress"].update(stage=5),
         lambda data: data["specs"][0].update(lead=7),
         lambda data: data["state"].update(recording="late"),
         lambda data: next(trains_in(data))["state"]["whole"]["fields"].update(limit_row=[99]),

@@ -76,15 +76,21 @@ def change_cab(train: Train, problems: Problems) -> str:
     if train.now.autopilot or not is_standing(train) or value_of(train, "throttle") > 0:
         return "To change cab, stop the train and shut the throttle, with the autopilot off"
     lead, rear = cabs[(cabs.index(present) + 1) % len(cabs) if present in cabs else 0]
+    move_to_cab(train, lead, rear, problems)
+    return f"Driving from vehicle {lead + 1}{', rear cab' * rear}"
+
+
+def move_to_cab(train: Train, lead: int, rear: bool, problems: Problems) -> None:
+    """The driver finds it with the power off and the brake on."""
+    spec = train.spec
     train.become(train_spec(spec.vehicles, problems, lead, rear), train.state)
     train.held.clear()
     left, right = value_of(train, "doors_left"), value_of(train, "doors_right")
     if train.spec.whole["facing"] != spec.whole["facing"]:
         train.now.controls.doors_left, train.now.controls.doors_right = right, left
-    for control in ("reverser", "engine_brake", "dynamic_brake", "gear"):
+    for control in ("throttle", "reverser", "engine_brake", "dynamic_brake", "gear"):
         set_control(train, control, 0.0)
     set_control(train, "train_brake", brake_position(train, CAB_CHANGE_BRAKE_SHARE))
-    return f"Driving from vehicle {lead + 1}{', rear cab' * rear}"
 
 
 def initialise_brakes(train: Train) -> str:

@@ -13,6 +13,7 @@ MAX_ACCELERATION_MPS2 = 1.1
 HOLDING_SHARE = 0.6
 LEAST_APPLICATION = 0.2  # Anything lighter, and ripples in the pipe release triple valves.
 RECHARGING_S = 80.0
+SANDING_BELOW_MPS = 15.0  # Once it grips again, it keeps sanding only while it is slow and wants more power.
 STOP_WINDOW_M = 1.5
 COAST_ABOVE, KEEP_BRAKING_ABOVE = 0.75, 0.4  # Shares of the planned deceleration.
 
@@ -152,3 +153,5 @@ def _set_power(train: Record, spec: Record, specs: Records, engines: Records, fo
     else:
         wanted = controls.throttle + (force_n - train.tractive_n * way) / _most_force_n(spec, speed) * 1.5 * THINK_S
         controls.throttle = clamp(wanted, 0.0, min(controls.throttle + 0.25 * THINK_S, 1.0))
+        if controls.throttle == wanted or speed > SANDING_BELOW_MPS:
+            controls.sander = 0.0

@@ -2,8 +2,8 @@
 
 from runactivity.content.cabs import has_cab, has_rear_cab
 from runactivity.formats.problems import Problems
+from runactivity.simulator.activity.crew import move_to_cab
 from runactivity.simulator.cab import hand_over
-from runactivity.simulator.physics.train_spec import train_spec
 from runactivity.simulator.signalling.interlocking import STANDING_MPS
 from runactivity.simulator.traffic.control import TrafficControl
 from runactivity.simulator.train import Train
@@ -57,5 +57,5 @@ def take_leading_cab(train: Train, direction: int, problems: Problems) -> None:
         from_rear_cab = vehicle.flipped == (direction > 0)
         if has_cab(vehicle.type) and (has_rear_cab(vehicle.type) or not from_rear_cab):
             if (at, from_rear_cab) != (spec.lead, spec.rear_cab):
-                train.become(train_spec(spec.vehicles, problems, at, from_rear_cab), train.state)
+                move_to_cab(train, at, from_rear_cab, problems)
             return

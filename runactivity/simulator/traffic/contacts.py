@@ -95,7 +95,7 @@ def part(train: Train, problems: Problems) -> list[Train]:
             train.become(train_spec(spec.vehicles[first:end], problems, spec.lead - first, spec.rear_cab), piece)
         else:
             piece.whole["autopilot"] = piece.whole["controls"]["throttle"] = 0
-            piece.whole[["distance_m", "electric_j", "diesel_m3", "coal_kg", "water_kg"]] = 0
+            piece.whole[["limit_row", "distance_m", "electric_j", "diesel_m3", "coal_kg", "water_kg"]] = 0
             name = f"{train.name} (from vehicle {first + 1})"
             pieces.append(
                 Train(name, "static", train.rules, train_spec(spec.vehicles[first:end], problems), piece, train.way)
