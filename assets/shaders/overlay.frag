@@ -1,9 +1,9 @@
 uniform sampler2D glyphs;
-uniform vec4 place;
 in vec2 within;
 flat in vec4 outline;
 flat in vec2 half_size;
 flat in vec4 tint;
+flat in vec2 layer_size;
 in vec2 in_layer;
 out vec4 colour;
 
@@ -16,6 +16,6 @@ void main() {
         vec2 past = abs(within) - half_size + radius;
         cover = clamp(0.5 + radius - length(max(past, 0.0)) - min(max(past.x, past.y), 0.0), 0.0, 1.0);
     }
-    vec2 inside = step(0.0, in_layer) * step(in_layer, place.zw);
+    vec2 inside = step(0.0, in_layer) * step(in_layer, layer_size);
     colour = vec4(tint.rgb, tint.a * cover * inside.x * inside.y);
 }

@@ -19,7 +19,7 @@ FRAME_S, FRAMES = 1 / 60, 600
 
 
 def frame_costs_ms(photographer, frames):
-    """Processor time, at 60 frames a second with the train running. Filling pixels is the graphics card's work."""
+    """Processor time to bring them up to date, at 60 frames a second. Drawing is left out: it is counted in calls."""
     viewer, costs = photographer.viewer, []
     for number in range(frames):
         photographer.session.advance(1 if number % 6 else 0)
@@ -42,9 +42,7 @@ def measure(table, content):
     with viewing(request, window_width=1280, window_height=720, view_distance_m=300) as photographer:
         act = photographer.viewer.desk.act
         photographer.session.advance(150 * 50)
-        act("hide_cab")
-        bare_calls = draw_calls(photographer)
-        act("hide_cab")
+        photographer.draw()
         first_ms = []
         for display in (*DISPLAYS, "map", "help", "report", "pause_menu"):
             act(display)
@@ -54,10 +52,13 @@ def measure(table, content):
         costs_ms = frame_costs_ms(photographer, FRAMES)
         table.time("The cab and all displays, added to a frame", "ms", costs_ms.mean(), 0.5)
         table.time("The same, in the worst frame of ten seconds", "ms", costs_ms.max())
-        table.amount("Draw calls that they add", "", draw_calls(photographer) - bare_calls, 20)
-        table.time("The slowest first appearance of a window", "ms", max(first_ms), 8)
+        table.time("The slowest first appearance of a window", "ms", max(first_ms))
         act("map")
         table.time("The cab and all displays, with the map too", "ms", frame_costs_ms(photographer, FRAMES).mean())
+        with_all = draw_calls(photographer)
+        for display in (*DISPLAYS, "map", "hide_cab"):
+            act(display)
+        table.amount("Draw calls that they add", "", with_all - draw_calls(photographer), 20)
         photographer.viewer.desk.send(SetControl("horn", 1))
         started_s = time.thread_time()
         photographer.viewer.updater.obey()

@@ -29,6 +29,8 @@ def shared_display(width, height, graphics, windowed=False):
 def viewing(request, windowed=False, **settings):
     chosen = Settings(**({"graphics": "low", "displays": False, "window_width": 640, "window_height": 360} | settings))
     display = shared_display(chosen.window_width, chosen.window_height, chosen.graphics, windowed)
+    for output in display.engine.windows:  # Textures are sent to whichever context drew last.
+        output.set_active(output.gsg == display.context)
     session = load_session(request, chosen, None, Problems(), lambda *stage: None)
     outputs = list(display.engine.windows)
     viewer = Viewer(session, request, display, Overlay(display))

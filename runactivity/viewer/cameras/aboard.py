@@ -58,7 +58,13 @@ class CabCamera(Aboard):
                 self._cabs.pan(steering.up + 3 * steering.tilt)
         frame = subject.model.frame_of(spec.lead)
         pose = self._from_frame(subject, frame, np.array(seat.eye_m), seat.yaw, seat.pitch)
-        return View(*pose, seat.field_of_view_deg or self._zoomed(steering, field_of_view_deg), spec, spec.lead, True)
+        return View(
+            *pose,
+            seat.field_of_view_deg or seat.widened_deg(self._zoomed(steering, field_of_view_deg)),
+            spec,
+            spec.lead,
+            True,
+        )
 
 
 class HeadOutCamera(Aboard):

@@ -37,6 +37,12 @@ class Desk:
     def snapshot(self) -> Snapshot:
         return self.updater.interval.after
 
+    @property
+    def waits_for_player(self) -> bool:
+        """Whether a message may stop the clock. It must not hold up a replay, or a run with a time limit."""
+        session = self.session
+        return session.attended and not session.is_replaying and session.end_tick is None
+
     def debrief(self) -> Debrief:
         with self.updater.lock:
             return self.session.debrief()

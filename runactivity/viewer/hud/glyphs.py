@@ -15,7 +15,7 @@ from PIL import ImageFont
 from runactivity.viewer.hud.style import BODY, HEADING, SMALL, STRONG, Colour, Face
 
 Quads = NDArray[np.float32]  # A row for each: left, top, width, height; u, v, corner radius, angle; colour.
-QUAD_FLOATS = 12
+QUAD_FLOATS, QUAD_BYTES = 12, 48
 IS_LETTER = -1.0  # In place of a corner radius.
 KEY_START, KEY_END = "⟦⟧"  # What stands between these is drawn as a key.
 _COMMON = "".join(map(chr, range(32, 127))) + "…·°²\N{MULTIPLICATION SIGN}\N{MINUS SIGN}▲▼◀▶●◆✓"

@@ -22,6 +22,7 @@ from runactivity.viewer.hud.windows.track_monitor import Switches, TrackMonitor
 from runactivity.viewer.hud.windows.train_list import TrainList
 
 REPORT_AFTER_S = 2.0  # So that the player sees what has happened before the report covers it.
+GREETING_M = 5.0  # The briefing goes once the train has run this far.
 _FROM_SETTINGS = ("driving_display", "driving_aid")
 
 
@@ -91,15 +92,15 @@ class Hud:
             while news:
                 self.line.say(news.popleft())
         self.line.let_time_pass(snapshot, frame.elapsed_s, is_holding)
-        if desk.settings.displays:
-            self.box.take_messages(snapshot, frame.elapsed_s)
-        if self._greets and (
-            self.box.is_open or (snapshot.player and snapshot.player.state.whole["distance_m"][0] > 5)
-        ):
+        if desk.settings.displays and self.box.take_messages(snapshot, frame.elapsed_s):
+            self.end_greeting()
+            self.manager.open(self.box)
+        if self._greets and snapshot.player and snapshot.player.state.whole["distance_m"][0] > GREETING_M:
             self.end_greeting()
         self._watch_for_the_end(snapshot, frame.elapsed_s)
         self.manager.update(snapshot, frame.elapsed_s)
         self._labels.update(frame)
+        desk.overlay.send()
 
     def end_greeting(self) -> None:
         """The briefing that greets the player goes when they start to play."""
@@ -112,9 +113,9 @@ class Hud:
         self.line.is_open = self.windows["status"].is_open = desk.settings.displays
         self._follow_settings()
         is_new = desk.snapshot.tick == 0 and not desk.session.is_replaying
-        self._greets = bool(desk.settings.displays and desk.session.attended and is_new)
-        self._help.is_open = self._greets and desk.snapshot.player is not None
-        self.windows["train_list"].is_open = self._greets and desk.snapshot.player is None
+        is_welcome = desk.settings.displays and desk.session.attended and is_new
+        self._greets = self._help.is_open = is_welcome and desk.snapshot.player is not None
+        self.windows["train_list"].is_open = is_welcome and desk.snapshot.player is None
 
     def _follow_settings(self) -> None:
         settings = self._desk.settings
@@ -130,6 +131,7 @@ class Hud:
             self._ended_s += elapsed_s
             if self._ended_s > REPORT_AFTER_S:
                 self._ended_s = -math.inf
+                self.windows["report"].pauses = self._desk.waits_for_player
                 self.manager.open(self.windows["report"])
 
     def _flip(self, owner: object, name: str) -> None:

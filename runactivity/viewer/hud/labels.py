@@ -10,7 +10,7 @@ from runactivity.viewer.cameras import UP
 from runactivity.viewer.frame import Frame
 from runactivity.viewer.hud.canvas import CENTRE, Canvas
 from runactivity.viewer.hud.desk import Desk
-from runactivity.viewer.hud.glyphs import QUAD_FLOATS
+from runactivity.viewer.hud.glyphs import QUAD_BYTES, QUAD_FLOATS
 from runactivity.viewer.hud.overlay import Layer
 from runactivity.viewer.hud.style import AMBER, BACKING, BLUE, ORANGE, SMALL, Colour
 from runactivity.viewer.hud.windows.operations import vehicle_label
@@ -35,7 +35,7 @@ class Labels:
     """They are chosen and painted now and then, and only moved in the frames between."""
 
     def __init__(self, desk: Desk) -> None:
-        self._desk, self._layer = desk, Layer(desk.overlay)
+        self._desk, self._layer = desk, Layer(desk.overlay.labels)
         self._shows_places = self._shows_trains = self._names_vehicles = False
         self._which_places, self._age_s, self._scale = 0, math.inf, 0.0
         self._points, self._riders = np.zeros((0, 3)), list[tuple[int, TrainModel, int]]()
@@ -105,7 +105,7 @@ class Labels:
                 canvas.box(0, -rise, 1, rise, colour)
                 canvas.box(-half, -rise - HEIGHT, 2 * half, HEIGHT, BACKING, 4)
                 canvas.text(0, -rise - HEIGHT / 2, name, colour, SMALL, CENTRE, LONGEST)
-                owners += [len(points)] * (2 + len(canvas.parts[-1]) // (4 * QUAD_FLOATS))
+                owners += [len(points)] * (2 + len(canvas.parts[-1]) // QUAD_BYTES)
                 self._riders += [(len(points), *rider)] if rider else []
                 points.append(point)
         self._points, self._owners = np.array(points).reshape(-1, 3), np.array(owners, int)

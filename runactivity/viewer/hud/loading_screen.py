@@ -12,7 +12,7 @@ class Closed(Exception):
 
 class LoadingScreen:
     def __init__(self, display: Display, overlay: Overlay) -> None:
-        self._display, self._overlay, self._layer = display, overlay, Layer(overlay)
+        self._display, self._overlay, self._layer = display, overlay, Layer(overlay.windows)
 
     def show(self, title: str, stage: str, share: float) -> None:
         self._overlay.fit()
@@ -22,9 +22,10 @@ class LoadingScreen:
         canvas.text(width / 2, height / 2 + 30, stage, GREY, align=CENTRE)
         self._layer.place(0, 0, width, height)
         self._layer.fill(canvas.quads())
+        self._overlay.send()
         self._display.draw()
         if self._display.is_closed:
             raise Closed
 
     def close(self) -> None:
-        self._layer.remove()
+        self._layer.fill(b"")

@@ -28,7 +28,7 @@ class Window:
     pauses = False
 
     def __init__(self, desk: Desk) -> None:
-        self.desk, self.layer = desk, Layer(desk.overlay)
+        self.desk, self.layer = desk, Layer(desk.overlay.windows)
         self.is_open = False
         self.left = self.top = self.height = 0.0
         self.dragged_to: Point | None = None

@@ -135,6 +135,8 @@ class WindowManager:
         if bottom and window.backing:
             canvas.box(0, 0, window.width, window.height, window.backing, CORNER)
             canvas.parts.insert(0, canvas.parts.pop())
+        if window.is_dialog and canvas.hotspots and not window.hotspots:
+            window.age_s = math.inf  # Only now is it known where the button is that Enter would work.
         window.hotspots = canvas.hotspots
         window.layer.fill(canvas.quads() if bottom else b"")
         return size != (window.width, window.height)

@@ -34,24 +34,20 @@ class Controls:
 
     @property
     def is_holding(self) -> bool:
-        return self._mouse.holds_control or any(
-            action in DRIVING_KEYS for held in self._held.values() for action in held
-        )
+        return self._mouse.holds_control or not self._held_actions().isdisjoint(DRIVING_KEYS)
 
     def begin(self) -> None:
         """Of what was pressed while the game was loading, only a wish to quit still counts."""
-        if any(
-            pressed and "quit" in self._desk.bindings.actions_of(key) for key, pressed in list(self._keyboard.changes())
-        ):
-            self._desk.act("quit")
+        for key, pressed in self._keyboard.changes():
+            if pressed and "quit" in self._desk.bindings.actions_of(key):
+                self._desk.act("quit")
 
     def read(self, elapsed_s: float) -> Steering:
         desk = self._desk
         self._mouse.move_to(self._keyboard.pointer())
         for key, pressed in chain(self._keyboard.changes(), self._gamepads.changes()):
             if key.startswith(("mouse", "wheel")):
-                uncouples = any("uncouple" in actions for actions in self._held.values())
-                self._mouse.button(key, pressed, self._keyboard.is_down("alt"), uncouples)
+                self._mouse.button(key, pressed, self._keyboard.is_down("alt"), "uncouple" in self._held_actions())
             elif not pressed:
                 self._release(key)
             elif not self._dialog_takes(key):
@@ -66,6 +62,9 @@ class Controls:
             self._hud.line.confirm(list(dict.fromkeys(moved)))
             self._hud.end_greeting()
         return self._steering(elapsed_s)
+
+    def _held_actions(self) -> set[str]:
+        return {action for actions in self._held.values() for action in actions}
 
     def _press(self, key: str) -> None:
         desk = self._desk
@@ -117,14 +116,9 @@ class Controls:
         return True
 
     def _steering(self, elapsed_s: float) -> Steering:
-        held, stick, mouse = (
-            {action for actions in self._held.values() for action in actions},
-            self._gamepads.stick,
-            self._mouse,
-        )
-        is_down = self._keyboard.is_down
+        held, stick, mouse, is_down = self._held_actions(), self._gamepads.stick, self._mouse, self._keyboard.is_down
         pace_s = elapsed_s * (4.0 if is_down("shift") else 0.25 if is_down("control") else 1.0)
-        # Dragging turns the view by as much as the pointer moves across it.
+        # The closer the zoom, the finer the turn.
         per_pixel = math.radians(self._desk.cameras.view.field_of_view_deg) * 2.5 / self._desk.overlay.pixels[1]
 
         def push(more: str, less: str) -> int:

@@ -70,10 +70,12 @@ class MessageBox(Dialog):
         snapshot = desk.snapshot
         self._seen = sum(message.tick < snapshot.tick for message in snapshot.activity.messages)
         self._waiting: deque[Message] = deque()
+        self._current: Message | None = None
         self._shown_s = 0.0
         self.pauses = self.is_dialog = False
 
-    def take_messages(self, snapshot: Snapshot, elapsed_s: float) -> None:
+    def take_messages(self, snapshot: Snapshot, elapsed_s: float) -> bool:
+        """Returns whether one has come up that is yet to be shown."""
         messages = snapshot.activity.messages
         if len(messages) < self._seen:  # After a rewind.
             self._waiting.clear()
@@ -83,6 +85,8 @@ class MessageBox(Dialog):
             self.close()
         self.is_open = bool(self._waiting)
         self.pauses = self.is_dialog = self.is_open and self._lasts_s(self._waiting[0]) == math.inf
+        before, self._current = self._current, self._waiting[0] if self._waiting else None
+        return self.is_open and self._current is not before
 
     def close_if_read(self) -> None:
         """Driving on is as good as Continue, unless the hand was already on its way when the message came."""
@@ -106,7 +110,6 @@ class MessageBox(Dialog):
 
     def _lasts_s(self, message: Message) -> float:
         """One with a time of its own makes way sooner if others are waiting."""
-        session = self.desk.session
         if message.seconds is not None:
             return min(message.seconds, UNATTENDED_S) if len(self._waiting) > 1 else message.seconds
-        return math.inf if session.attended and not session.is_replaying else UNATTENDED_S
+        return math.inf if self.desk.waits_for_player else UNATTENDED_S

@@ -49,7 +49,7 @@ class Map(Window):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._under, self.plan = Layer(desk.overlay), Plan(desk.simulator.railway.graph, desk.places)
+        self._under, self.plan = Layer(desk.overlay.windows), Plan(desk.simulator.railway.graph, desk.places)
         self._painted: tuple[object, ...] = ()
         self._outlines: WeakKeyDictionary[Way, tuple[Floats, Floats]] = WeakKeyDictionary()
         self._train_marks: list[tuple[Point, int]] = []
