@@ -86,6 +86,12 @@ void main() {
     if (lighting == WATER) {
         vec2 slope = vec2(texel.g, texture(p3d_Texture0, vec3(3.0 * texture_at.yx, layer_cutoff_lighting.x)).g)
             - textureLod(p3d_Texture0, vec3(0.0, 0.0, layer_cutoff_lighting.x), 12.0).g;
+#ifndef PLAIN
+        // Some water is one flat colour, so it has a swell of its own too, until that is too fine to see.
+        vec4 phases = 6.2832 * (mat2x4(5, -10, 15, 25, 10, 5, -15, 30) * texture_at + SECONDS * vec4(0.2, 0.3, 0.3, 0.4));
+        vec4 swell = sin(phases + 1.5 * sin(0.2 * phases.wxyz)) * exp(-0.8 * fwidth(phases));
+        slope += 0.035 * vec2(swell.x - swell.y + swell.z, swell.x + swell.y + swell.w);
+#endif
         vec4 mirrored = reflection(normalize(position), normalize(vec3(slope.x, 1.3, slope.y)), 2.5 * sun, 160.0);
         float cover = mix(texel.a, 1.0, 0.75 * mirrored.a);
         lit = (lit * texel.a * (1.0 - 0.75 * mirrored.a) + 0.7 * mirrored.rgb) / max(cover, 0.01);

@@ -43,6 +43,12 @@ class Ground:
     def height_at(self, x: float, z: float) -> float:
         return float(self.heights_at(np.array([x]), np.array([z]))[0])
 
+    def is_off_the_map(self, tile: Tile) -> bool:
+        """Beyond a route's terrain and its track there is nothing to see, which may well be sea."""
+        if self._folder is None or any(locate(self._folder, f"{terrain_name(tile, span)}.t") for span in (1, 2)):
+            return False
+        return bool(np.abs(self._track_points()[:, ::2] / TILE_M - tile).max(axis=1).min(initial=1) > 0.75)
+
     def _join(self, tile: Tile) -> GroundTile:
         terrain = self._terrain(tile)
         beyond = (self._terrain((tile[0] + dx, tile[1] + dz)).heights_m for dx, dz in ((1, 0), (0, -1), (1, -1)))

@@ -77,9 +77,18 @@ class Passes:
         camera.set_tag_state_key(_TAG)
         for drawn in (Pass.SOLID, Pass.CUT_OUT):
             for placing in Placing:
-                program = shader("caster", "caster", *drawn.value[2], *placing.value, *self._shadow_defines)
-                state = p3d.ShaderAttrib.make(program, 1).set_instance_count(self.cascade_count)
+                state = p3d.ShaderAttrib.make(self._caster(drawn, placing), 1).set_instance_count(self.cascade_count)
                 camera.set_tag_state(f"{drawn.name} {placing.name}", p3d.RenderState.make(state))
+
+    def compile_all(self, context: Any) -> None:
+        """Or a frame would wait for the driver when the first river or signal came into sight."""
+        both = [Placing.FIXED, Placing.POSED]
+        placed = {Pass.SOLID: list(Placing), Pass.CUT_OUT: both, Pass.BLENDED: both, Pass.LAMP: [Placing.POSED]}
+        for drawn in (drawn for drawn in Pass if drawn is not Pass.SKY):
+            for placing in placed.get(drawn, [Placing.FIXED]):
+                self._shader(drawn, placing, *self._shadow_defines).prepare(context.get_prepared_objects())
+                if drawn.casts_shadows and self.cascade_count:
+                    self._caster(drawn, placing).prepare(context.get_prepared_objects())
 
     def economise(self, camera: Any, plain: bool, shadows: bool) -> None:
         """A software renderer pays for every line of a shader, so it is given only those that the moment needs."""
@@ -89,6 +98,9 @@ class Passes:
             for placing in Placing:
                 state = p3d.ShaderAttrib.make(self._shader(drawn, placing, *defines), 1)
                 camera.set_tag_state(f"{drawn.name} {placing.name}", p3d.RenderState.make(state))
+
+    def _caster(self, drawn: Pass, placing: Placing) -> Any:
+        return shader("caster", "caster", *drawn.value[2], *placing.value, *self._shadow_defines)
 
     def _shader(self, drawn: Pass, placing: Placing, *defines: str) -> Any:
         _, name, own = drawn.value

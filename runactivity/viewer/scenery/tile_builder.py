@@ -76,9 +76,12 @@ class TileBuilder:
         materials, library = self._materials, self._library
         root, lease = p3d.NodePath(f"tile {tile}"), Lease(materials.pages)
         batches = Batches(lease, materials.passes, self._settings.view_distance_m)
-        ground = materials.ground.tile(tile)
-        (add_terrain if near else add_distant_terrain)(root, ground, library.terrain_textures, lease, materials.passes)
-        batches.add(water_surfaces(ground.terrain, materials.environment.water_layers, library.water_textures))
+        if not materials.ground.is_off_the_map(tile):
+            ground = materials.ground.tile(tile)
+            (add_terrain if near else add_distant_terrain)(
+                root, ground, library.terrain_textures, lease, materials.passes
+            )
+            batches.add(water_surfaces(ground.terrain, materials.environment.water_layers, library.water_textures))
         site = Site(tile, root, library, materials.states, batches, Rigging(batches.another()))
         counts = self._furnish(site) if near else (0, 0)
         batches.attach_to(root)
