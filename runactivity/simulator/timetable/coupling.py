@@ -94,6 +94,8 @@ def _join(shift: Shift, train: Train, job: Job, other: Train, task: Couple) -> N
             board(shift.control, host)
             guest.kind = "player"  # As it is to be remembered.
         _absorb(shift, host, guest)
+        if guest.kind == "player":
+            shift.go_on(host, f"Your train is now part of {host.name}")
 
 
 def _absorb(shift: Shift, host: Train, guest: Train) -> None:

@@ -19,9 +19,8 @@ def disposal_of(services: Services, service: Service) -> list[Task]:
         return _stabling(service, command)
     if command.name == "static" or service.forms is None:
         return [End(vanishes=command.name == "triggers")]
-    if command.name == "triggers":
-        return [Renew(service.forms), Start(service.forms)]
-    return [*_running_round(service, command), Start(service.forms)]
+    renewal: list[Task] = [Renew(service.forms)] if command.name == "triggers" else []
+    return [*_running_round(service, command), *renewal, Start(service.forms)]
 
 
 def _stabling(service: Service, command: TimetableCommand) -> list[Task]:

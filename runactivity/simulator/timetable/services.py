@@ -17,7 +17,7 @@ from runactivity.simulator.railway import Railway
 from runactivity.simulator.timetable.legs import without_waits
 from runactivity.simulator.timetable.places import Places
 from runactivity.simulator.timetable.portions import Unit
-from runactivity.simulator.timetable.tasks import Errand, Task
+from runactivity.simulator.timetable.tasks import Errand
 from runactivity.simulator.track.paths import TrackPath
 from runactivity.simulator.traffic.calls import on_the_day
 from runactivity.simulator.traffic.placing import fitted
@@ -54,7 +54,7 @@ class Service:
     def name(self) -> str:
         return self.entry.name
 
-    def errands_at(self, moment: Moment, station: str = "") -> list[Task]:
+    def errands_at(self, moment: Moment, station: str = "") -> list[Errand]:
         return [
             Errand(self.number, number)
             for number, errand in enumerate(self.errands)

@@ -78,6 +78,12 @@ class Shift:
         if train.kind == "player":
             self.recording.tell(text)
 
+    def go_on(self, train: Train, text: str) -> None:
+        """The player has another service, which will have its own ending."""
+        if train.kind == "player" and not self.recording.wreckage:
+            self.recording.outcome, self.recording.reason = None, ""
+        self.tell(train, text)
+
     def waited_s(self, job: Job) -> float:
         return 0.0 if job.since_s is None else self.clock_s - job.since_s
 

@@ -74,9 +74,7 @@ def _take_name(shift: Shift, train: Train, service: Service) -> None:
     shift.control.register.rename(train, service.name, "ai")
     train.journey = journey
     label(shift, train)
-    if train.kind == "player" and shift.recording.outcome in ("completed", "failed") and not shift.recording.wreckage:
-        shift.recording.outcome, shift.recording.reason = None, ""
-        shift.recording.tell(f"Your train now forms {service.name}")
+    shift.go_on(train, f"Your train now forms {service.name}")
 
 
 def label(shift: Shift, train: Train) -> None:

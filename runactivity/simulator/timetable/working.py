@@ -11,7 +11,7 @@ from runactivity.simulator.timetable.pace import CLOSE_GAP_M, train_ahead
 from runactivity.simulator.timetable.services import Instruction, Service, is_at
 from runactivity.simulator.timetable.shift import PATIENCE_S, Shift
 from runactivity.simulator.timetable.state import Job
-from runactivity.simulator.timetable.tasks import Then, Work
+from runactivity.simulator.timetable.tasks import Errand, Then, Work
 from runactivity.simulator.traffic.calls import Call
 from runactivity.simulator.traffic.journey import Journey, Orders, Visit
 from runactivity.simulator.train import Train
@@ -50,7 +50,17 @@ def finish(shift: Shift, train: Train, job: Job) -> Then:
     service = shift.services[job.service or 0]
     shift.state.runs[service.number].is_over, job.bars = True, []
     rest(shift, train)
-    return [*service.errands_at("end"), *disposal_of(shift.services, service)]
+    last = service.errands_at("call", train.served[-1][0].station) if job.ends_at_last_call and train.served else []
+    return [
+        *(each for each in last if _attaches(service, each)),
+        *service.errands_at("end"),
+        *disposal_of(shift.services, service),
+    ]
+
+
+def _attaches(service: Service, errand: Errand) -> bool:
+    """At the last stop that is left until the stop has been served."""
+    return service.errands[errand.number].command.name == "attach"
 
 
 def _commands_at(shift: Shift, service: Service, station: str) -> Commands:
@@ -110,7 +120,9 @@ def _arrive(shift: Shift, service: Service, train: Train, job: Job, journey: Jou
     if train.kind != "player" and not is_end:
         progress.leave_at_s += shift.restart_delay_s(job, "station")
     progress.leave_at_s = max(progress.leave_at_s, clock_s + SOON_S)
-    if errands := service.errands_at("call", call.station):
+    if errands := [
+        each for each in service.errands_at("call", call.station) if not (is_end and _attaches(service, each))
+    ]:
         journey.orders.held = True
         return [*errands, Work()]
     return False

@@ -90,3 +90,12 @@ def test_two_engines_take_the_turntable_in_turn_at_its_speed(roundhouse):
     inner, outer = (day.points(f"{name} (stock)")[:, 0] for name in "12")
     assert inner.max() == pytest.approx(120 - 13, abs=2)
     assert inner.min() - outer.max() == pytest.approx(3, abs=1.6)
+
+
+def test_the_delay_after_a_turntable(roundhouse):
+    def arrival(fixed_s):
+        out = train("out", "00:00 $pool=Shed", dispose="$static", restartdelay=f"$movingtable /fix={fixed_s} /var=0")
+        day = DayRun({"stock": train("stall", "$static /pool=Shed", "engine"), "1": out}, **roundhouse)
+        return 60 * day.until(lambda: day["1"] and day.extent("1")[1] > 100)
+
+    assert arrival(50) - arrival(10) == pytest.approx(40, abs=1.1)

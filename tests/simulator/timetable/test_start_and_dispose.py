@@ -106,6 +106,13 @@ def test_a_stabled_train_comes_back_at_its_time(command, vehicles):
     assert day.times("2", "A")[0]
 
 
+def test_a_stabling_move_can_end_with_a_run_round():
+    dispose = "$stable /out_path=B to shed /in_path=shed to B /forms=2 /runround=round B /rrpos=in"
+    day = DayRun({"1": train("B to shed", "00:00", HAULED, dispose=dispose), "2": train("BA", "01:00")})
+    day.until(lambda: day["2"])
+    assert day.stock("2") == ["diesel", *COACHES]
+
+
 def test_a_stabling_move_can_begin_with_a_run_round():
     dispose = "$stable /out_path=B to shed /in_path=shed to B /in_time=00:40 /forms=2 /runround=round B /rrpos=out"
     day = DayRun({"1": train("AB", "00:01", HAULED, B="00:03", dispose=dispose), "2": train("BA", "01:00")})

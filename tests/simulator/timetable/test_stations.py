@@ -62,10 +62,13 @@ def test_forcehold_holds_a_signal_that_is_no_exit_signal(sparse, command, is_hel
     assert (aspect_ahead(day, "1") == Aspect.STOP) == is_held
 
 
-@pytest.mark.parametrize(("command", "leaves"), [("", False), ("$waitsignal", False), ("$nowaitsignal", True)])
-def test_a_train_waits_in_the_platform_for_its_exit_signal_unless_told_not_to(command, leaves):
-    blocker = train("BC", "00:00", B="00:00", speed="$max=0.9")
-    day = DayRun({"ahead": blocker | {"#path": "B to shed"}, "1": train("AC loop", "00:01", B=f"00:04 {command}")})
+@pytest.mark.parametrize(
+    ("row", "cell", "leaves"),
+    [("B", "", False), ("B $nowaitsignal", "", True), ("B $nowaitsignal", "$waitsignal", False)],
+)
+def test_a_train_waits_in_the_platform_for_its_exit_signal_unless_told_not_to(row, cell, leaves):
+    crawler = train("B to shed", "00:00", speed="$max=0.9")
+    day = DayRun({"ahead": crawler, "1": train("AC loop", "00:01") | {row: f"00:04 {cell}"}})
     assert (day.to(6).times("1", "B")[1] is not None) == leaves
 
 
