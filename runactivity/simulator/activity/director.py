@@ -130,9 +130,11 @@ class Director:
 
     def _uncouple(self, train: Train, vehicle: int) -> str:
         crew.pull_pin(train, vehicle)
-        (cut,) = self._control.joining.split(train)
-        train.is_close = cut.is_close = True
-        return f"Uncoupled {len(cut.spec.vehicles)} vehicle{'s' * (len(cut.spec.vehicles) > 1)}"
+        cuts = self._control.joining.split(train)
+        for piece in (train, *cuts):
+            piece.is_close = True
+        count = sum(len(cut.spec.vehicles) for cut in cuts)
+        return f"Uncoupled {count} vehicle{'s' * (count > 1)}"
 
     def _fire_events(self) -> None:
         if not self._plot.scenario.events:
@@ -177,14 +179,11 @@ class Director:
             return
         if recording.outcome or not player.is_driven_by_computer or not crew.is_standing(player):
             return
-        is_at_end = (
-            journey.progress.at_end
-            if journey and player.follows_path
-            else player.goal_m - player.front_m < AT_THE_END_M
-        )
-        if (
-            is_at_end
-            and recording.tick >= self._activity.quiet_until_tick
-            and not events.may_change_in_time(self._activity)
-        ):
+        if _is_at_end(player) and not events.may_change_in_time(self._activity, recording.tick):
             recording.end("waiting", f"The autopilot can go no further. {events.awaited(self._activity)}".strip())
+
+
+def _is_at_end(train: Train) -> bool:
+    if train.journey and train.follows_path:
+        return train.journey.progress.at_end
+    return train.goal_m - train.front_m < AT_THE_END_M

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from runactivity.formats.coordinates import world_positions
-from runactivity.formats.events import Event
+from runactivity.formats.events import Event, EventId
 from runactivity.simulator.activity.recording import Recording
 from runactivity.simulator.activity.state import ActivityState
 from runactivity.simulator.activity.triggers import Situation, Trigger
@@ -38,7 +38,7 @@ class Events:
                     railway.problems.warn(target.where, f"there is no event {target.id}; leaving this outcome out")
 
     def fire(self, state: ActivityState, now: Situation, recording: Recording, weather: Conditions) -> Iterator[Event]:
-        """Yields those that fire for the first time. None fires while an earlier one's message is showing."""
+        """Yields those that fire for the first time. None fires while a message that does not pause is showing."""
         for row, trigger in enumerate(self._triggers):
             if recording.tick < state.quiet_until_tick:
                 return
@@ -56,10 +56,10 @@ class Events:
                     yield trigger.event
                 _show(trigger.event, state, recording.tick)
 
-    def may_change_in_time(self, state: ActivityState) -> bool:
+    def may_change_in_time(self, state: ActivityState, tick: int) -> bool:
         """Whether the mere passing of time may still bring the end nearer."""
         live = (trigger.event for row, trigger in enumerate(self._triggers) if self._is_live(state, row))
-        return any(
+        return tick < state.quiet_until_tick or any(
             event.kind == "time" and (event.succeeds or event.failure or event.activates or event.raises)
             for event in live
             if not event.reversible
@@ -86,16 +86,16 @@ class Events:
         return state.levels.get(row, event.level) > 0 and (event.reversible or row not in state.fired)
 
     def _change_levels(self, state: ActivityState, event: Event) -> None:
-        changes = (
-            (event.activates, 1, False),
-            (event.restores, None, False),
-            (event.lowers, -1, True),
-            (event.raises, 1, True),
-        )
-        for targets, value, is_relative in changes:
-            for row in (self._rows[target.id] for target in targets if target.id in self._rows):
-                in_file = self._triggers[row].event.level
-                state.levels[row] = in_file if value is None else value + is_relative * state.levels.get(row, in_file)
+        for row in self._rows_of(event.activates):
+            state.levels[row] = 1
+        for row in self._rows_of(event.restores):
+            state.levels.pop(row, None)
+        for targets, step in ((event.lowers, -1), (event.raises, 1)):
+            for row in self._rows_of(targets):
+                state.levels[row] = state.levels.get(row, self._triggers[row].event.level) + step
+
+    def _rows_of(self, targets: list[EventId]) -> list[int]:
+        return [self._rows[target.id] for target in targets if target.id in self._rows]
 
     def _new_work_order(self, row: int, done: bool) -> WorkOrder:
         trigger = self._triggers[row]
@@ -123,7 +123,7 @@ def _show(event: Event, state: ActivityState, tick: int) -> None:
     pauses = event.continue_s < 0 or event.succeeds or event.failure
     if event.message.strip() and (pauses or event.continue_s):
         state.messages += (Message(tick, event.name, event.message, None if pauses else event.continue_s),)
-        state.quiet_until_tick = tick + (1 if pauses else event.continue_s * TICKS_PER_S)
+        state.quiet_until_tick = tick + (0 if pauses else event.continue_s * TICKS_PER_S)
 
 
 def _sound_cue(event: Event, player: Train | None, tick: int) -> SoundCue | None:

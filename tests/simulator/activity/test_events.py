@@ -67,6 +67,12 @@ def test_a_place_is_not_missed_at_speed_and_one_that_wants_a_stop_waits_for_it(t
     assert [text for text, _ in told(drive.run(2))] == ["passed", "stood"]
 
 
+def test_a_message_does_not_hide_another_event_at_the_same_place(tmp_path):
+    layout = plain_line()
+    events = [beside(layout)(2500, message="Well done"), beside(layout)(2500, succeeds=True)]
+    assert Drive(tmp_path, layout=layout, events=events).rolling_at(40).run(20).recording.outcome == "completed"
+
+
 def test_another_train_can_fire_a_location_event(tmp_path):
     layout = plain_line(start_m=9000)
     other = Other("goods", [Move([layout.main], 1000, 5000)], 0)
