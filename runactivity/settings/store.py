@@ -102,7 +102,7 @@ def _read_stored() -> dict[str, Any]:
     path = settings_file()
     try:
         stored = json.loads(path.read_bytes())
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         return {}
     except (OSError, ValueError, RecursionError) as error:
         raise UnusableFile(Where(path, getattr(error, "lineno", None)), "cannot be read as JSON") from error
