@@ -28,7 +28,7 @@ def attempt(reader, file):
         function(Path(file), *[Problems()] * ("problems" in function.__annotations__))
     except UnusableFile as error:
         return error
-    return "read"
+    return "was read"
 
 warm_up, *cases = [line.split("|") for line in sys.stdin.read().splitlines()]
 attempt(*warm_up)
@@ -38,6 +38,7 @@ for case in cases:
     resource.setrlimit(resource.RLIMIT_CPU, (int(time.process_time()) + 30, resource.RLIM_INFINITY))
     print(attempt(*case), flush=True)
 """
+SHAPE = b"shape ( matrices ( %s ) lod_controls ( distance_level ( distance_level_header ( hierarchy ( %s ) ) ) ) )"
 PARSE = "formats.parse:parse"
 
 
@@ -67,7 +68,7 @@ CASES = {
     "binary.s": (PARSE, lambda: inflating_to(bytes(2**20), 130, b"JINX0s1b______\r\n"), "30,000,000 values"),
     "deep.w": (PARSE, lambda: b"a ( " * 100_000, "deeper than the limit of 200"),
     "deep.s": (PARSE, lambda: nested_binary(10_000), "deeper than the limit of 200"),
-    "self.wag": (PARSE, lambda: b"include ( self.wag )", "read"),
+    "self.wag": (PARSE, lambda: b"include ( self.wag )", "was read"),
     "chain0.inc": (PARSE, lambda: b"include ( chain1.inc ) " * 10, "includes go past the limit"),
     "keys.con": (
         "formats.consist:read_consist",
@@ -77,9 +78,26 @@ CASES = {
     "count.tdb": (
         "formats.track_database:read_track_database",
         lambda: b"TrackDB ( TrackNodes ( 2000000000 ) )",
-        "read",
+        "was read",
     ),
-    "wide.ace": ("formats.texture:read_texture", lambda: ace(100_000), "outside the limit"),
+    "children.s": (
+        "formats.shape:read_shape",
+        lambda: SHAPE % (b"matrix ( ) " * 9000, b"a ( ) " * 2_000_000),
+        "was read",
+    ),
+    "matrices.s": ("formats.shape:read_shape", lambda: SHAPE % (b"matrix ( ) " * 20_000, b""), "10,000 matrices"),
+    "forests.w": (
+        "formats.world:read_world",
+        lambda: b"Tr_Worldfile ( " + b"Forest ( Population ( 50000 ) ) " * 2000 + b")",
+        "1,000,000 trees",
+    ),
+    "reversals.pat": (
+        "formats.path:read_path",
+        lambda: b"TrackPath ( " + b"TrPathNode ( 1 1 -1 0 ) " * 1000 + b")",
+        "500 reversals",
+    ),
+    "sigscr.dat": ("formats.signal_script:read_signal_scripts", 2**21 + 1, "larger than the limit of 2 MB"),
+    "wide.ace": ("formats.texture:read_texture", lambda: ace(16_384), "limit of 8192"),
     "channels.ace": ("formats.texture:read_texture", lambda: ace(4096, 2**31), "not a whole texture"),
     "long.wav": ("formats.wave:read_wave", 2**27 + 1, "larger than the limit of 128 MB"),
     "chunks.wav": ("formats.wave:read_wave", lambda: b"RIFF\0\0\0\0WAVE" + bytes(8_000_000), "is damaged"),
@@ -113,8 +131,10 @@ def test_each_limit_gives_its_own_refusal_within_a_gigabyte(tmp_path):
         [sys.executable, "-c", CAPPED_READER], input="\n".join(lines), capture_output=True, text=True, timeout=600
     )
     assert done.returncode == 0, done.stdout + done.stderr
-    for (name, (_, _, expected)), answer in zip(CASES.items(), done.stdout.splitlines(), strict=True):
-        assert expected in answer, name
+    answers = dict(zip(CASES, done.stdout.splitlines(), strict=True))
+    assert {
+        name: answer for name, answer in answers.items() if CASES[name][2] not in answer.replace(str(tmp_path), "")
+    } == {}
 
 
 def test_problems_are_bounded_in_number_and_length_and_cannot_steer_a_terminal(tmp_path, problems):
