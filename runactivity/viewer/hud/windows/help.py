@@ -14,7 +14,6 @@ from runactivity.viewer.hud.style import (
     BLACK,
     BODY,
     FAINT,
-    GREEN,
     GREY,
     LIT,
     PADDING,
@@ -126,11 +125,12 @@ class Help(Window):
         return canvas.paragraph(PADDING, top, self.inner, "There are no booked stops.", GREY)
 
     def _work_orders(self, canvas: Canvas, top: float, snapshot: Snapshot) -> float:
-        if orders := snapshot.activity.work_orders:
-            rows = [(order.task, ", ".join(order.vehicles), order.place, "✓" * order.done) for order in orders]
-            colours = [GREEN if order.done else WHITE for order in orders]
-            return self.long_table(canvas, top, ("Task", "Vehicles", "Place", "Done"), rows, colours, 21)
-        return canvas.paragraph(PADDING, top, self.inner, "There are no work orders.", GREY)
+        orders = [
+            f"{'✓' if order.done else f'{number}.'} {order.task} {', '.join(order.vehicles)}"
+            + f", at {order.place}" * bool(order.place)
+            for number, order in enumerate(snapshot.activity.work_orders, 1)
+        ]
+        return self.long_text(canvas, top, "\n\n".join(orders) or "There are no work orders.", 22)
 
     def _procedures(self, canvas: Canvas, top: float, snapshot: Snapshot) -> float:
         paragraphs = list(_DRIVING)
