@@ -9,8 +9,9 @@ from assets.painting import rgb, texture_of
 from assets.route.distances import ease
 from assets.route.geography import WATER_M
 from assets.route.landscape import Landscape
+from assets.route.terrain_tiles import mapped_patches
 from runactivity.formats.coordinates import TILE_M, Tile, terrain_name
-from runactivity.formats.terrain import PATCH, TerrainFile, TerrainShader, write_terrain
+from runactivity.formats.terrain import TerrainFile, TerrainShader, write_terrain
 from runactivity.formats.texture import write_ace
 from runactivity.jit import Floats
 
@@ -60,8 +61,5 @@ def _colours(heights_m: Floats, woods: Floats, step_m: float) -> tuple[Floats, F
 
 
 def _tile(heights_m: Floats, step_m: float, texture: str) -> TerrainFile:
-    patches = np.zeros((PATCHES, PATCHES), PATCH)
-    step = (1 - 1 / CELLS) / CELLS
-    row, column = np.mgrid[:PATCHES, :PATCHES] * (CELLS // PATCHES) * step + 0.5 / CELLS
-    patches["uv"] = np.stack(np.broadcast_arrays(column, row, step, 0, 0, step), axis=-1)
+    patches = mapped_patches(PATCHES, CELLS, CELLS)
     return TerrainFile(heights_m.astype(np.float32), None, step_m, patches, [TerrainShader(texture)], None)

@@ -14,7 +14,7 @@ from assets.route.landscape import CELL_M, CELLS, Land
 from runactivity.formats.coordinates import TILE_M, Tile, terrain_name
 from runactivity.formats.terrain import PATCH, WATER, TerrainFile, TerrainShader, write_terrain
 from runactivity.formats.texture import write_ace
-from runactivity.jit import Floats
+from runactivity.jit import Floats, Records
 
 PATCHES = 16
 MOOR_FROM_M = 190.0
@@ -92,18 +92,22 @@ def _colours(land: Land, tile: Tile, side: int) -> tuple[Pixels, Pixels]:
     return np.moveaxis(colours * (1 + 0.035 * grain), 0, 2), rgb(0xDCE2EA) * (1 - bare) + rgb(0x4A504A) * bare
 
 
+def mapped_patches(side: int, cells: int, texels: int) -> Records:
+    """One map covers them all. It stops half a texel short of its edges, which would otherwise wrap round as a seam."""
+    patches, inset = np.zeros((side, side), PATCH), 0.5 / texels
+    step = (1 - 2 * inset) / cells
+    row, column = np.mgrid[:side, :side] * (cells // side) * step + inset
+    patches["uv"] = np.stack(np.broadcast_arrays(column, row, step, 0, 0, step), axis=-1)
+    return patches
+
+
 def write_tile(folder: Path, land: Land, tile: Tile, origin: Tile, by_the_line: bool) -> None:
     name = terrain_name((tile[0] + origin[0], tile[1] + origin[1]))
     texture = f"land{name}.ace"
     for place, colours in zip(("", "Snow"), _colours(land, tile, 512 if by_the_line else 128), strict=True):
         write_ace(folder / "TERRTEX" / place / texture, texture_of(colours))
     cells = CELLS // PATCHES
-    patches = np.zeros((PATCHES, PATCHES), PATCH)
-    # The map stops half a texel short of its edges, which would otherwise wrap round as a seam.
-    inset = 0.5 / (512 if by_the_line else 128)
-    step = (1 - 2 * inset) / CELLS
-    row, column = np.mgrid[:PATCHES, :PATCHES] * cells * step + inset
-    patches["uv"] = np.stack(np.broadcast_arrays(column, row, step, 0, 0, step), axis=-1)
+    patches = mapped_patches(PATCHES, CELLS, 512 if by_the_line else 128)
     lowest_m = np.lib.stride_tricks.sliding_window_view(land.heights_m, (cells + 1, cells + 1))[::cells, ::cells].min(
         axis=(2, 3)
     )

@@ -1,9 +1,7 @@
-"""Environments (.env): fog and the layers of water."""
+"""Environments (.env): the layers of water."""
 
 from pathlib import Path
 from typing import Annotated
-
-from pydantic import PositiveFloat
 
 from runactivity.formats.block_reader import read_file
 from runactivity.formats.declared import At, Block, Key
@@ -25,7 +23,6 @@ class WaterLayers(Block):
 
 
 class EnvironmentFile(Block):
-    fog_distance_m: Annotated[PositiveFloat | None, Key("world_fog_distance")] = None
     water: Annotated[WaterLayers | None, Key("world_water/world_water_layers")] = None
 
     @property

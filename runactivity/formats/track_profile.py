@@ -7,9 +7,11 @@ from xml.etree import ElementTree
 from pydantic import ValidationError
 
 from runactivity.formats.block_reader import read_file
-from runactivity.formats.container import read_bytes
 from runactivity.formats.declared import Block, Key, declarations
+from runactivity.formats.plain_text import read_text
 from runactivity.formats.problems import Problems, UnusableFile, Where
+
+MAX_XML_BYTES = 2**20
 
 
 class ProfileVertex(Block):
@@ -55,7 +57,9 @@ def read_track_profile(path: Path, problems: Problems) -> TrackProfile:
 
 def _read_xml(path: Path) -> TrackProfile:
     try:
-        return TrackProfile(**_fields(TrackProfile, ElementTree.fromstring(read_bytes(path))), where=Where(path))
+        return TrackProfile(
+            **_fields(TrackProfile, ElementTree.fromstring(read_text(path, MAX_XML_BYTES))), where=Where(path)
+        )
     except ElementTree.ParseError as error:
         raise UnusableFile(Where(path, error.position[0]), "is not well-formed XML") from error
     except ValidationError as error:

@@ -8,8 +8,8 @@ import panda3d.core as p3d
 from assets.nature import CLOUDS
 from runactivity.content.built_in import common_install
 from runactivity.formats.texture import read_texture
-from runactivity.viewer.batches import AT_ORIGIN, Stamp, merged_node
 from runactivity.viewer.environment import Light
+from runactivity.viewer.merging import AT_ORIGIN, Stamp, merged_node
 from runactivity.viewer.passes import SUN_MASK, Pass, never_cull
 from runactivity.viewer.scattering import HEIGHTS
 from runactivity.viewer.shaders import shader

@@ -59,7 +59,6 @@ def rights_of(tangents: Floats) -> Floats:
     return rights / np.maximum(np.linalg.norm(rights, axis=-1, keepdims=True), 1e-9)
 
 
-def standing_at(points: Floats, forwards: Floats) -> Floats:
-    """Placements that face those ways, with no roll."""
-    rights = rights_of(forwards)
-    return np.stack([rights, np.cross(forwards, rights), forwards, points], axis=-2)
+def upright(places: Floats, rights: Floats) -> Floats:
+    """Placements whose x axes are those level vectors, at their own lengths."""
+    return np.stack([rights, np.broadcast_to((0.0, 1.0, 0.0), places.shape), -rights_of(rights), places], axis=-2)

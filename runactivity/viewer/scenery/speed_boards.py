@@ -9,7 +9,7 @@ from runactivity.formats.coordinates import tile_of
 from runactivity.formats.scenery_lists import BoardShapes, read_board_shapes
 from runactivity.simulator.track.graph import TrackGraph
 from runactivity.simulator.track.restrictions import Restriction
-from runactivity.viewer.scenery.chords import standing_at
+from runactivity.viewer.scenery.chords import rights_of, upright
 from runactivity.viewer.scenery.site import Site
 
 ASIDE_M = 2.2
@@ -23,7 +23,7 @@ def add_boards(site: Site, graph: TrackGraph, restrictions: Sequence[Restriction
             point, tangent = graph.point_at(place)
             if tile_of(point[0], point[2]) == site.tile:
                 shapes = library.read(read_board_shapes, library.route.find("speedpost.dat")) or BoardShapes()
-                placement = standing_at(point - site.centre, tangent if forward else -tangent)
+                placement = upright(point - site.centre, rights_of(tangent if forward else -tangent))
                 placement[3] += ASIDE_M * placement[0]
                 if model := library.model(getattr(shapes, kind).lower()) or library.model(BOARDS[kind]):
                     site.fixed.add(model.surfaces, np.array([placement]))

@@ -13,7 +13,7 @@ from runactivity.formats.coordinates import TILE_M
 from runactivity.formats.environment import WaterLayer
 from runactivity.formats.terrain import WATER, TerrainFile
 from runactivity.jit import Ints
-from runactivity.viewer.batches import AT_ORIGIN, Stamp, merged_node, shown_between
+from runactivity.viewer.merging import AT_ORIGIN, Stamp, merged_node, shown_between
 from runactivity.viewer.passes import Pass, Passes
 from runactivity.viewer.scenery.terrain_mesh import TerrainMesher
 from runactivity.viewer.shape_surfaces import TextureFinder
