@@ -54,7 +54,7 @@ class Hex:
 
 
 class Block(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True, arbitrary_types_allowed=True)
+    model_config = ConfigDict(frozen=True, defer_build=True, arbitrary_types_allowed=True, allow_inf_nan=False)
 
     where: SkipValidation[Where] = NOWHERE
 

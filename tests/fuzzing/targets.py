@@ -16,7 +16,9 @@ from runactivity.formats.environment import read_environment
 from runactivity.formats.plain_text import read_text
 from runactivity.formats.pools import read_pools
 from runactivity.formats.problems import Problems, UnusableFile
+from runactivity.formats.scenery_lists import read_board_shapes, read_car_lists, read_hazard
 from runactivity.formats.shape import read_descriptor
+from runactivity.formats.track_profile import read_track_profile
 from runactivity.formats.weather_programme import read_weather_programme
 from runactivity.formats.world_sounds import read_world_sounds
 from runactivity.loading import load_session
@@ -193,6 +195,11 @@ TARGETS = {
     "environment": (Targets.read, "*/*/ENVFILES/*.env", read_environment),
     "cab": (Targets.read, "**/CABVIEW/diesel.cvf", read_cab_view),
     "world_sounds": (Targets.typed, "a.ws", seeds.WORLD_SOUNDS, read_world_sounds),
+    "profile": (Targets.typed, "a.stf", seeds.PROFILE, read_track_profile),
+    "profile_xml": (Targets.typed, "a.xml", seeds.PROFILE_XML, read_track_profile),
+    "hazard": (Targets.typed, "a.haz", seeds.HAZARD, read_hazard),
+    "boards": (Targets.typed, "speedpost.dat", seeds.BOARDS, read_board_shapes),
+    "cars": (Targets.read, "*/*/carspawn.dat", read_car_lists),
     "pools": (Targets.typed, "a.pool-or", seeds.POOLS, read_pools),
     "weather": (Targets.typed, "a.weather-or", seeds.WEATHER, read_weather_programme),
     "market": (Targets.typed, "a.toml", _MARKET.read_text(), lambda file, _: market.read_market(file)),
