@@ -28,6 +28,7 @@ from assets.route.settlement import TREE_SCALES, Settlement, tree_shape
 from assets.route.signalling import signal_valley
 from assets.route.structures import STRUCTURES
 from assets.route.terrain_tiles import write_tile
+from assets.route.trimmings import with_trimmings_apart
 from assets.route.yard_jobs import STEAM_ENGINE, yard_jobs
 from assets.trains.fleet import consist_of
 from runactivity.formats.consist import write_consist
@@ -87,7 +88,8 @@ def _write_world(install: Path, valley: AldValley, geography: Geography, landsca
     place_supply_points(valley, network.world)
     lay_roads(valley, geography, landscape, network, lineside).write(folder / f"{folder.name}.rdb")
     buildings = {name: model() for name, model in BUILDINGS.items()}
-    _write_shapes(folder, buildings, _SNOW_AND_NIGHT)
+    for name, mesh in buildings.items():
+        write_shape(folder / "SHAPES" / f"{name}.s", with_trimmings_apart(mesh.shape()), _SNOW_AND_NIGHT)
     Settlement(
         valley, geography, landscape, network.world, {name: mesh.footprint() for name, mesh in buildings.items()}
     ).fill()
