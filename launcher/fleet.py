@@ -43,7 +43,7 @@ def found(career: CareerName, company: str, chosen: ChosenType = None) -> None:
 
 @app.command()
 def buy(career: CareerName, company: str, certificate: str, chosen: ChosenType = None) -> None:
-    """Buy a certificate from the bank or the pool, and with it a new train."""
+    """Buy a certificate from the bank or the pool, with its train."""
     _apply(career, "buy", company, certificate, chosen)
 
 

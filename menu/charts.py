@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QWidget
 from menu.painting import decoded, draw_line_of_text, draw_train
 from menu.theme import colours
 from menu.widgets import scaled_font
+from runactivity.reports.units import Units
 
 Survey = dict[str, Any]  # As runactivity.previews.survey makes it.
-_MILE_M = 1609.344
 
 
 def distance_text(distance_m: float, metric: bool = True) -> str:
-    return f"{distance_m / 1000:,.1f} km" if metric else f"{distance_m / _MILE_M:,.1f} mi"
+    return Units(metric).distance(distance_m)
 
 
 class Chart(QWidget):

@@ -43,7 +43,7 @@ class DrivePage(Page):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self.search, self.about = field("Search (Ctrl+F)"), prose()
-        self.routes, self.choices = Cards("No route matches.", QSize(72, 48)), Cards()
+        self.routes, self.choices = Cards(thumbnail=QSize(72, 48)), Cards()
         self.modes, self.view = QTabBar(drawBase=False), JourneyView(hub)
         self.start = button("&Start", self._start, primary=True)
         self.watch = button("Watc&h", self._watch)

@@ -10,6 +10,7 @@ from menu.hub import Hub
 from menu.pages.page import Page
 from menu.widgets import Table, button, column, label, panel, row
 from runactivity.folders import last_report_file
+from runactivity.reports.units import clock
 
 
 class ReportPage(Page):
@@ -51,4 +52,4 @@ class ReportPage(Page):
 
 
 def _clock(time_s: float | None) -> str:
-    return "" if time_s is None else f"{time_s // 3600 % 24:02.0f}:{time_s // 60 % 60:02.0f}:{time_s // 1 % 60:02.0f}"
+    return "" if time_s is None else clock(time_s)

@@ -15,6 +15,7 @@ from menu.pages.page import Page
 from menu.widgets import ask, button, column, heading, label, on_enter, row
 from runactivity.failures import sentence_for
 from runactivity.formats.problems import UnusableFile
+from runactivity.reports.units import clock
 from runactivity.saving.archive import list_saves, open_archive
 
 
@@ -31,10 +32,9 @@ def _read(file: Path) -> Save:
     try:
         archive = open_archive(file)
         header, picture = archive.header, QImage.fromData(archive.thumbnail or b"")
-        clock = f"{int(header.clock_s) // 3600 % 24:02}:{int(header.clock_s) // 60 % 60:02}"
         facts = (
             header.route,
-            clock,
+            clock(header.clock_s)[:5],
             f"{distance_text(header.distance_m)} in {header.elapsed_s / 60:.0f} min",
             header.outcome,
         )
