@@ -116,7 +116,6 @@ class SignalType(Named):
     approach_control: Annotated[ApproachControl | None, Key("ApproachControlSettings")] = None
     script: Annotated[str | None, Key("ORTSScript")] = None
     subtype: Annotated[str | None, Key("ORTSNormalSubtype")] = None
-    day_glow: Annotated[float | None, Key("ORTSDayGlow")] = None
     night_glow: Annotated[float | None, Key("ORTSNightGlow")] = None
     lit_by_day: Annotated[bool, Key("ORTSDayLight", explicit=True)] = True
     fade_s: Annotated[float, Key("ORTSOnOffTimeS"), Field(ge=0)] = 0.2
