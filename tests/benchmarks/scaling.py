@@ -97,7 +97,6 @@ def shape_costs(install, scale):
         mesh.box(place, (1, 1, 1), colour(0x808080))
     write_shape(path, mesh.shape())
     path.write_bytes(wrap_body(read_body(path), compress=False))
-    print(path.stat().st_size)
     return {"A text shape of 5 MB: `inspect`": cost("inspect", path)}
 
 

@@ -9,8 +9,11 @@ Sets of lanes are integers, one bit a lane, so that comparing two whole paths ta
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
+from itertools import islice
 from operator import or_
 from typing import NamedTuple
+
+MOST_OPENINGS = 16
 
 
 class Stand(NamedTuple):
@@ -41,6 +44,11 @@ def lane_set(lanes: Iterable[int]) -> int:
     return reduce(or_, (1 << lane for lane in lanes), 0)
 
 
+def section_set(sections: Iterable[int]) -> int:
+    """Both lanes of each."""
+    return 3 * lane_set(2 * section for section in sections)
+
+
 def both_ways(lanes: int) -> int:
     evens = (1 << (lanes.bit_length() + 1 & ~1)) // 3
     return ((lanes | lanes >> 1) & evens) * 3
@@ -65,8 +73,8 @@ def stuck_trains(prospects: Sequence[Prospect], mover: int, anyone_first: bool =
 
 
 def _openings(train: Prospect, trains: dict[int, Prospect]) -> Iterator[Prospect]:
-    yield from filter(None, (_best_move(train, trains), train))
-    for index in _reachable(train, [other for other in trains.values() if other is not train]):
+    yield from filter(None, (_best_move(train, trains), train, _lesser_evil(train, trains)))
+    for index in islice(_reachable(train, [other for other in trains.values() if other is not train]), MOST_OPENINGS):
         yield _moved(train, index)
 
 

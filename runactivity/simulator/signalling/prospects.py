@@ -4,7 +4,7 @@ from bisect import bisect_right
 from functools import lru_cache
 
 from runactivity.simulator.railway import Railway
-from runactivity.simulator.signalling.deadlock import Prospect, Stand, both_ways, lane_set, stuck_trains
+from runactivity.simulator.signalling.deadlock import Prospect, Stand, both_ways, lane_set, section_set, stuck_trains
 from runactivity.simulator.signalling.line import HAIR_M, Line
 from runactivity.simulator.traffic.course import STOPPING_SLACK_M, Course, stopping_place_m
 from runactivity.simulator.train import Train
@@ -55,7 +55,7 @@ class Prospects:
             )
             rest = run | following.rest
         partner = self._trains.get(journey.orders.couples_to or -1)
-        shares = both_ways(lane_set(2 * section for section in partner.authority.occupied)) if partner else 0
+        shares = section_set(partner.authority.occupied) if partner else 0
         return Prospect(train.id, both_ways(under), _opposite(under), run, rest, stands, index, shares)
 
     def _find_stands(self, course: Course, onward: Course | None) -> list[Stand]:

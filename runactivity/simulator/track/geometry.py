@@ -101,7 +101,11 @@ def divide(counts: Ints) -> tuple[Ints, Ints]:
 
 
 def points_along(sections: Records, apart_m: float) -> Floats:
-    """Points on all of the track, no further apart than that."""
+    return samples_along(sections, apart_m)[0]
+
+
+def samples_along(sections: Records, apart_m: float) -> tuple[Floats, Ints]:
+    """Points on all of the track, no further apart than that, and the section of each."""
     counts = (sections["length_m"] / apart_m).astype(np.int64) + 1
     rows, numbers = divide(counts)
-    return points_on(sections, rows, (numbers + 0.5) / counts[rows] * sections["length_m"][rows])[0]
+    return points_on(sections, rows, (numbers + 0.5) / counts[rows] * sections["length_m"][rows])[0], rows

@@ -1,6 +1,7 @@
 """The track as a graph: vector nodes that have length, joined by junctions and closed by ends."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,9 +12,11 @@ from runactivity.formats.problems import Problems
 from runactivity.formats.track_database import JUNCTION, VECTOR, TrackDatabase
 from runactivity.formats.tsection import TrackCatalogue, rows_with_ids
 from runactivity.jit import Floats, Ints
-from runactivity.simulator.track.geometry import lay_sections, points_on, project
+from runactivity.simulator.track.geometry import lay_sections, points_on, project, samples_along
+from runactivity.simulator.track.grid import Grid
 
 TRUNK = 0
+SAMPLES_APART_M = 100.0
 
 
 class Place(NamedTuple):
@@ -106,8 +109,7 @@ class TrackGraph:
     def places_near(self, point: Floats, within_m: float, use_height: bool = True) -> list[Place]:
         """The nearest place on each node that passes within that distance, nearest first."""
         starts = self.sections["start"]
-        reach = np.hypot(starts[:, 0] - point[0], starts[:, 2] - point[2]) - self.sections["length_m"]
-        rows = np.flatnonzero(reach <= within_m)
+        rows = self._sections_near.near(point, within_m + SAMPLES_APART_M / 2)
         targets = np.tile(point, (len(rows), 1))
         if not use_height:
             targets[:, 1] = starts[rows, 1]
@@ -121,9 +123,22 @@ class TrackGraph:
                 places.setdefault(section.node, Place(int(section.node), float(section.offset_m + along[index])))
         return list(places.values())
 
+    def junction_near(self, point: Floats, within_m: float) -> int | None:
+        near = self._junctions_near.near(point, within_m)
+        misses = np.linalg.norm(self.nodes["position"][near] - point, axis=1)
+        return int(near[misses.argmin()]) if misses.min(initial=within_m) < within_m else None
+
     def places_at(self, point: tuple[int, int, float, float], within_m: float) -> list[Place]:
         """For a tile and a place in it with no height, as activities give them."""
         return self.places_near(world_positions(np.array([*point[:3], 0.0, point[3]])), within_m, use_height=False)
+
+    @cached_property
+    def _junctions_near(self) -> Grid:
+        return Grid(self.nodes["position"][self.junctions], self.junctions)
+
+    @cached_property
+    def _sections_near(self) -> Grid:
+        return Grid(*samples_along(self.sections, SAMPLES_APART_M))
 
     def _link(self, problems: Problems) -> None:
         """Keeps only the links on which both ends agree, so that every later walk is safe."""

@@ -35,6 +35,7 @@ class Loop:
     first: int
     end: int
     steps: list[Step]
+    rejoins_m: float = 0.0  # Into the leg, by the main line.
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,17 +46,13 @@ class TrackPath:
 
     def legs_by(self, graph: TrackGraph, taken: Collection[int]) -> list[Leg]:
         """As run through those loops."""
-        legs = list(self.legs)
+        legs = [Leg(list(leg.steps), leg.start_m, leg.length_m, leg.waits) for leg in self.legs]
         for loop in (self.loops[number] for number in sorted(taken, reverse=True)):
             leg = legs[loop.leg]
             longer_m = graph.length_of(loop.steps) - graph.length_of(leg.steps[loop.first : loop.end])
-            rejoins_m = graph.length_of(leg.steps[: loop.end]) - leg.start_m
-            legs[loop.leg] = Leg(
-                [*leg.steps[: loop.first], *loop.steps, *leg.steps[loop.end :]],
-                leg.start_m,
-                leg.length_m + longer_m,
-                [(at_m + longer_m * (at_m >= rejoins_m), value) for at_m, value in leg.waits],
-            )
+            leg.steps[loop.first : loop.end] = loop.steps
+            leg.length_m += longer_m
+            leg.waits = [(at_m + longer_m * (at_m >= loop.rejoins_m), value) for at_m, value in leg.waits]
         return legs
 
     @property
@@ -84,7 +81,7 @@ def fit_path(graph: TrackGraph, path: PathFile) -> TrackPath:
     targets = [_target(graph, point) for point in path.points]
     leg = _first_leg(graph, targets[0], targets[1], path.points[1])
     legs, at_m = [leg], leg.start_m
-    reached = [(0, 0)]  # For each point, its leg and how many of that leg's steps lead to it.
+    reached = [(0, 0, 0.0)]  # For each point: its leg, and the steps and the distance that lead to it there.
     for index, (point, target) in enumerate(zip(path.points[1:], targets[1:], strict=True), start=1):
         leaving = targets[index - 1].junction is not None and len(leg.steps) + leg.length_m > 1
         route = _route_to(graph, leg.steps[-1], at_m, target, leaving)
@@ -93,7 +90,7 @@ def fit_path(graph: TrackGraph, path: PathFile) -> TrackPath:
         distance_m, steps, at_m = route
         leg.steps += steps
         leg.length_m += distance_m
-        reached.append((len(legs) - 1, len(leg.steps)))
+        reached.append((len(legs) - 1, len(leg.steps), leg.length_m))
         if point.wait is not None:
             leg.waits.append((leg.length_m, point.wait))
         if point.reverses and index + 1 < len(targets):
@@ -102,11 +99,11 @@ def fit_path(graph: TrackGraph, path: PathFile) -> TrackPath:
             legs.append(leg)
     loops: list[Loop] = []
     for passing in path.passing:
-        (number, first), (last_leg, end) = reached[passing.leaves], reached[passing.rejoins]
+        (number, first, _), (last_leg, end, rejoins_m) = reached[passing.leaves], reached[passing.rejoins]
         follows = not loops or (number, first) >= (loops[-1].leg, loops[-1].end)
         if number == last_leg and 0 < first < end < len(legs[number].steps) and follows:
             main, points = legs[number].steps[first - 1 : end + 1], [*passing.points, path.points[passing.rejoins]]
-            loops += [Loop(number, first, end, other)] if (other := _passing_steps(graph, main, points)) else []
+            loops += [Loop(number, first, end, other, rejoins_m)] if (other := _passing_steps(graph, main, points)) else []
     return TrackPath(path.name, legs, loops)
 
 
@@ -141,10 +138,8 @@ def _both_ways(graph: TrackGraph, place: Place) -> list[tuple[Step, float]]:
 
 def _target(graph: TrackGraph, point: PathPoint) -> _Target:
     position = np.array(point.position)
-    if point.at_junction and len(graph.junctions):
-        misses = np.linalg.norm(graph.nodes["position"][graph.junctions] - position, axis=1)
-        if misses.min() < FAR_SNAP_M:
-            return _Target(int(graph.junctions[misses.argmin()]), [])
+    if point.at_junction and (junction := graph.junction_near(position, FAR_SNAP_M)) is not None:
+        return _Target(junction, [])
     if places := graph.places_near(position, SNAP_M) or graph.places_near(position, FAR_SNAP_M):
         return _Target(None, [_back_to_joint(graph, place) for place in places])
     raise UnusableFile(point.where, "this point of the path is not on the track")

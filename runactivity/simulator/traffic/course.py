@@ -48,7 +48,7 @@ class Course:
     stages: list[Stage]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def plan_course(
     railway: Railway, path: TrackPath, length_m: float, direction: int = 1, loops: tuple[int, ...] = ()
 ) -> Course:

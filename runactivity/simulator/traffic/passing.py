@@ -1,9 +1,10 @@
 """Sends trains through their passing loops when the main line is needed by another."""
 
+import math
 from functools import reduce
 from operator import or_
 
-from runactivity.simulator.signalling.deadlock import both_ways, lane_set
+from runactivity.simulator.signalling.deadlock import both_ways, lane_set, section_set
 from runactivity.simulator.signalling.interlocking import Interlocking
 from runactivity.simulator.track.graph import Step
 from runactivity.simulator.traffic.journey import Journey
@@ -12,6 +13,7 @@ from runactivity.simulator.train import Train
 
 DECIDED_WITHIN_M = 3000.0  # Of the end of its authority. Until then a loop is kept for any train still to come.
 MEETS_WITHIN_M = 15_000.0
+MOST_TRIED_SINGLY = 20
 
 
 class Passing:
@@ -20,59 +22,57 @@ class Passing:
         self._railway, self._prospects = interlocking.railway, interlocking.prospects
 
     def choose_loops(self, train: Train, is_near: bool) -> None:
-        """A change is undone if it would strand a train. `is_near` also gives up a loop that no train is near."""
+        """`is_near` looks only at the next loops, and gives one up if no train is near it."""
         journey = train.journey
         if journey is None or not train.follows_path or not journey.course.path.loops:
             return
-        for number, fork_m in self._open_loops(train, journey):
-            is_next = fork_m < train.authority.end_m + DECIDED_WITHIN_M
-            if is_near and not is_next:
-                break
-            course, calls = journey.course, journey.calls
-            if self._wants(train, journey, number, fork_m if is_near else None) != (number in course.loops):
-                stuck = self._prospects.stuck(train)
-                loops = tuple(sorted(set(course.loops) ^ {number}))
-                if self._wayfinding.replan(train, loops) and not self._prospects.stuck(train) <= stuck:
-                    self._wayfinding.adopt(train, course, calls)
-                elif journey.course.loops == loops:
-                    self._interlocking.cut_back(train, train.authority.end_m)
+        forks_m = self._open_loops(train, journey, DECIDED_WITHIN_M if is_near else math.inf)
+        changes = self._wanted(train, journey, forks_m, is_near) ^ forks_m.keys() & set(journey.course.loops)
+        if changes and not self._change(train, journey, changes) and len(changes) > 1:
+            for number in sorted(changes)[:MOST_TRIED_SINGLY]:
+                self._change(train, journey, {number})
 
-    def _open_loops(self, train: Train, journey: Journey) -> list[tuple[int, float]]:
+    def _change(self, train: Train, journey: Journey, loops: set[int]) -> bool:
+        """It is undone if it would strand a train."""
+        course, calls, stuck = journey.course, journey.calls, self._prospects.stuck(train)
+        if not self._wayfinding.replan(train, tuple(sorted(set(course.loops) ^ loops))):
+            return False
+        if not self._prospects.stuck(train) <= stuck:
+            self._wayfinding.adopt(train, course, calls)
+            return False
+        self._interlocking.cut_back(train, train.authority.end_m)
+        return True
+
+    def _open_loops(self, train: Train, journey: Journey, within_m: float) -> dict[int, float]:
         """Those whose first switch is not yet set for the train, and how far along it lies."""
-        course, graph, found = journey.course, self._railway.graph, []
-        for number, loop in enumerate(course.path.loops):
-            if loop.leg == journey.progress.stage:
-                leg = course.path.legs_by(graph, [taken for taken in course.loops if taken < number])[loop.leg]
-                before = len(leg.steps) - len(course.path.legs[loop.leg].steps) + loop.first
-                fork_m = journey.stage.start_m - leg.start_m + graph.length_of(leg.steps[:before])
-                found += [(number, fork_m)] * (fork_m > train.authority.end_m)
-        return found
+        path, stage, end_m = journey.course.path, journey.progress.stage, train.authority.end_m
+        ends_m = self._interlocking.line_of(train).node_ends_m
+        forks_m = {
+            number: ends_m.get(path.legs[stage].steps[loop.first - 1].node, end_m)
+            for number, loop in enumerate(path.loops)
+            if loop.leg == stage
+        }
+        return {number: fork_m for number, fork_m in forks_m.items() if end_m < fork_m < end_m + within_m}
 
-    def _wants(self, train: Train, journey: Journey, number: int, fork_m: float | None) -> bool:
-        path = journey.course.path
-        loop = path.loops[number]
-        main, passing = (
-            self._lanes_against(path.legs[loop.leg].steps[loop.first : loop.end]),
-            self._lanes_against(loop.steps),
-        )
-        parked = lane_set(
-            2 * section
-            for other in self._trains.values()
-            if not other.follows_path
-            for section in other.authority.occupied
-        )
-        if both_ways(main) & parked or both_ways(passing) & parked:
-            return not both_ways(passing) & parked
+    def _wanted(self, train: Train, journey: Journey, forks_m: dict[int, float], is_near: bool) -> set[int]:
+        if not forks_m:
+            return set()
+        path, line, wanted = journey.course.path, self._interlocking.line_of(train), set()
+        off_path = (other for other in self._trains.values() if not other.follows_path)
+        parked = section_set(section for other in off_path for section in other.authority.occupied)
         others = [other for other in self._prospects.all() if other.train != train.id]
-        if fork_m is not None:
-            line = self._interlocking.line_of(train)
-            near = both_ways(
-                lane_set(2 * section for section in line.sections_between(fork_m, fork_m + MEETS_WITHIN_M))
-            )
-            others = [other for other in others if other.covers & (near | both_ways(main | passing))]
-        # A train that stands there now is on its way through as well.
-        wanted = reduce(or_, (other.rest | other.covers & ~other.against for other in others), 0)
-        return bool(main & wanted) and not passing & wanted
+        for number, fork_m in forks_m.items():
+            loop = path.loops[number]
+            main, passing = map(self._lanes_against, (path.legs[loop.leg].steps[loop.first : loop.end], loop.steps))
+            near = -1
+            if is_near:
+                near = section_set(line.sections_between(fork_m, fork_m + MEETS_WITHIN_M)) | both_ways(main | passing)
+            # A train that stands there now is on its way through as well.
+            coming = (other.rest | other.covers & ~other.against for other in others if other.covers & near)
+            needed = parked if (main | passing) & parked else reduce(or_, coming, 0)
+            if main & needed and not passing & needed:
+                wanted.add(number)
+        return wanted
 
     def _lanes_against(self, steps: list[Step]) -> int:
         sections = self._railway.sections
