@@ -14,6 +14,7 @@ from runactivity.formats.events import Event
 from runactivity.formats.path import PathFile, read_path
 from runactivity.formats.problems import Problems, UnusableFile, Where
 from runactivity.formats.service import BookedStop, Traffic, read_service, read_traffic
+from runactivity.formats.units import hours_and_minutes
 
 if TYPE_CHECKING:
     from runactivity.content.day_plan import DayPlan
@@ -126,7 +127,7 @@ def _traffic(route: RouteFolder, listed: Traffic, problems: Problems) -> tuple[l
     booked, services = _booked_stops(route, listed, problems), dict[str, Working]()
     workings, unusable = [], []
     for run in listed.runs:
-        time = f"{run.start_s // 3600 % 24:02}:{run.start_s // 60 % 60:02}"
+        time = hours_and_minutes(run.start_s)
         try:
             if (key := run.service.lower()) not in services:
                 services[key] = load_working(route, run.service, [], run.where, problems)

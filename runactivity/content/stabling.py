@@ -14,6 +14,7 @@ from runactivity.formats.filenames import files_in, locate
 from runactivity.formats.problems import Problems, UnusableFile
 from runactivity.formats.spreadsheet import name_key, nearest_names
 from runactivity.formats.tables import MovementOrder, StabledRow, TimetableItem, TrainType
+from runactivity.formats.units import hours_and_minutes
 
 RENAMED_AFTER_S = 300
 _ENGINE_PREFIXES = ("lok>", "loc>")
@@ -84,12 +85,8 @@ def _why_absent(row: StabledRow, item: TimetableItem | None, plan: DayPlan, time
         return f"it does not run on a {WEEKDAYS[day.weekday()].title()}"
     from_s, to_s = (row.start_s or 0) % DAY_S, DAY_S if row.end_s is None else row.end_s
     if not (from_s <= time_s <= to_s if from_s <= to_s else time_s >= from_s or time_s <= to_s):
-        return f"the start at {_clock(time_s)} is outside its times, {_clock(from_s)} to {_clock(to_s)}"
+        return "the start at {} is outside its times, {} to {}".format(*map(hours_and_minutes, (time_s, from_s, to_s)))
     return ""
-
-
-def _clock(time_s: float) -> str:
-    return f"{int(time_s) // 3600:02}:{int(time_s) // 60 % 60:02}"
 
 
 def _linked_item(row: StabledRow, plan: DayPlan) -> TimetableItem | None:

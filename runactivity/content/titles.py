@@ -10,6 +10,7 @@ from runactivity.formats.path import read_path
 from runactivity.formats.problems import Problems, UnusableFile
 from runactivity.formats.route import read_route
 from runactivity.formats.timetable import read_timetable
+from runactivity.formats.units import hours_and_minutes
 
 _DOT = "  ·  "
 
@@ -34,7 +35,7 @@ def _read(file: Path, problems: Problems) -> tuple[Any, ...]:
             header = read_activity(file, problems).header
             hours, minutes = header.duration
             conditions = Season(header.season).name.title(), Weather(header.weather).name.title()
-            facts = _DOT.join([_clock(header.start_s), *conditions, f"{60 * hours + minutes} min"])
+            facts = _DOT.join([hours_and_minutes(header.start_s), *conditions, f"{60 * hours + minutes} min"])
             texts = dict.fromkeys(text.strip() for text in (header.description, header.briefing))
             return header.name, "\n\n".join(text for text in texts if text and text != header.name.strip()), facts
         case ".pat":
@@ -42,12 +43,8 @@ def _read(file: Path, problems: Problems) -> tuple[Any, ...]:
             return path.name, "", " to ".join(filter(None, (path.start_name.strip(), path.end_name.strip())))
     timetable = read_timetable(file, problems)
     trains = [
-        (train.name, train.briefing or timetable.briefing, f"{_clock(train.start_s)}{_DOT}{train.path}")
+        (train.name, train.briefing or timetable.briefing, f"{hours_and_minutes(train.start_s)}{_DOT}{train.path}")
         for train in timetable.trains
         if train.start_s is not None and "$static" not in train.name.lower()
     ]
     return timetable.name, timetable.briefing, f"{len(trains)} trains", trains
-
-
-def _clock(time_s: int) -> str:
-    return f"{time_s // 3600 % 24:02}:{time_s // 60 % 60:02}"

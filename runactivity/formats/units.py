@@ -72,3 +72,7 @@ STIFFNESS = Quantity("a stiffness", {"n/m": 1})
 LINEAR_DRAG = Quantity("a drag", {"n/m/s": 1, "ns/m": 1, "lbf/mph": POUND_FORCE / MPH})
 QUADRATIC_DRAG = Quantity("a drag", {"nm/s^2": 1, "lbf/mph^2": POUND_FORCE / MPH**2})
 ENERGY_DENSITY = Quantity("an energy density", {"kj/kg": 1e3, "j/g": 1e3, "btu/lb": 2326}, bare=1e3)
+
+
+def hours_and_minutes(time_s: float) -> str:
+    return f"{int(time_s) // 3600 % 24:02}:{int(time_s) // 60 % 60:02}"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from runactivity.formats.units import FOOT, INCH_OF_MERCURY, KPH, MPH, PSI
+from runactivity.formats.units import FOOT, INCH_OF_MERCURY, KPH, MPH, PSI, hours_and_minutes
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +39,7 @@ class Units:
 
 
 def clock(seconds: float) -> str:
-    minutes, second = divmod(int(seconds), 60)
-    return f"{minutes // 60 % 24:02}:{minutes % 60:02}:{second:02}"
+    return f"{hours_and_minutes(seconds)}:{int(seconds) % 60:02}"
 
 
 def lapse(seconds: float) -> str:

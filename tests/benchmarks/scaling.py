@@ -1,4 +1,4 @@
-"""Ten times the input may take twelve times the time and memory. The inputs are generated, and nothing was tuned to them."""
+"""Ten times the input may take twelve times the time and memory. The inputs are generated."""
 
 import os
 import subprocess
@@ -30,7 +30,9 @@ def cost(*arguments):
     """Seconds and megabytes of one command. The second run counts, so that caches are warm."""
     for _ in range(2):
         start_s = time.perf_counter()
-        process = subprocess.Popen([HIGHBALL, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        process = subprocess.Popen(
+            [HIGHBALL, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
         _, status, usage = os.wait4(process.pid, 0)
         assert status == 0, arguments
     return np.array([time.perf_counter() - start_s, usage.ru_maxrss / 1024])
@@ -64,7 +66,9 @@ def big_route(install, scale):
     write_ace(folder / "TEXTURES" / PALETTE, palette_texture())
     (main, loops), far_m = lines[0], lines[0][0].end_m - 100
     other = Run("other", Itinerary("other", [Move([main], far_m, 100, -1, passing=loops)]), "Railcar")
-    duty = Duty(ActivityHeader(name="Big"), Itinerary("big", [Move([main], 100, far_m)]), "Diesel unit", traffic=[other])
+    duty = Duty(
+        ActivityHeader(name="Big"), Itinerary("big", [Move([main], 100, far_m)]), "Diesel unit", traffic=[other]
+    )
     write_duty(folder, network, "big", duty)
     return folder
 

@@ -103,7 +103,9 @@ def fit_path(graph: TrackGraph, path: PathFile) -> TrackPath:
         follows = not loops or (number, first) >= (loops[-1].leg, loops[-1].end)
         if number == last_leg and 0 < first < end < len(legs[number].steps) and follows:
             main, points = legs[number].steps[first - 1 : end + 1], [*passing.points, path.points[passing.rejoins]]
-            loops += [Loop(number, first, end, other, rejoins_m)] if (other := _passing_steps(graph, main, points)) else []
+            loops += (
+                [Loop(number, first, end, other, rejoins_m)] if (other := _passing_steps(graph, main, points)) else []
+            )
     return TrackPath(path.name, legs, loops)
 
 
