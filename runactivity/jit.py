@@ -8,6 +8,7 @@ from typing import Any, TypeAlias, TypeVar
 import numba
 import numpy as np
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numpy.typing import NDArray
 
 from runactivity.folders import kernel_folder
@@ -24,9 +25,11 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 class _ForgivingCache(FunctionCache):
     """A damaged entry is compiled again, and a full disk only means that the result is not kept."""
 
-    def load_overload(self, *key: Any) -> Any:
+    def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            return super().load_overload(*key)
+            # numba would first import all that it needs to compile, which is a fifth of a warm start.
+            rtsys.initialize(context)
+            return self._load_overload(signature, context)
         except Exception:  # Unpickling damaged bytes can raise anything.
             with suppress(OSError):
                 self.flush()
