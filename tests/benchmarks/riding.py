@@ -1,11 +1,14 @@
-"""One ride with the real render loop, in a process of its own. Prints its figures as JSON.
+"""The CPU's share of a frame over two long rides, at preset high and 1920 x 1080.
 
 Mesa's GALLIUM_NOOP makes the driver draw nothing, which leaves just the work that a GPU would leave to the CPU.
-The train jumps 40 s at a time, so the loader is busier than it ever is in the game.
+The train jumps a minute at a time, so the loader is busier than it ever is in the game.
 """
 
+import gc
 import json
 import mmap
+import os
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -16,7 +19,28 @@ from runactivity.request import RunRequest
 from runactivity.viewer.processes.render import ATTACH_BUDGET_S
 from tests.support.viewing import viewing
 
-STRIDE_TICKS, FRAMES_PER_STRIDE = 2000, 10
+RIDES = {"Hel to Gdynia": "m61_R-93526*.act", "Wejherowo to Gdańsk": "m61_SKM59750*.act"}
+STRIDE_TICKS, FRAMES_PER_STRIDE = 3000, 12
+
+
+def activity_of(content, ride):
+    return next((content / "ROUTES/Reda-Hel_ver1/ACTIVITIES").glob(RIDES[ride]))
+
+
+def in_own_process(job, activity, **environment):
+    command = [sys.executable, "-m", __name__, job, activity]
+    return json.loads(subprocess.check_output(command, env=os.environ | environment))
+
+
+def measure(table, content):
+    for name in RIDES:
+        figures = in_own_process("frames", activity_of(content, name), GALLIUM_NOOP="1")
+        table.amount(f"{name}: most draw calls", "", figures["draw_calls"], 250)
+        table.time(f"{name}: Python in a frame", "ms", figures["python_ms"], 1.0)
+        for which, frame_ms, target in zip(("median", "99th percentile"), figures["frame_ms"], (2.4, 5), strict=True):
+            table.time(f"{name}: {which} frame, with a driver that draws nothing", "ms", frame_ms, target)
+        for which, delay_ms in zip(("99th percentile", "longest"), figures["delay_ms"], strict=True):
+            table.time(f"{name}: {which} delay to a frame while loading", "ms", delay_ms, 8.0)
 
 
 def timed_frame(photographer):
@@ -39,12 +63,16 @@ def timed_frame(photographer):
     return time.perf_counter() - start_s, time.thread_time() - start_cpu_s - sum(in_drawing_s)
 
 
-def ride(activity):
-    size = {"window_width": 1920, "window_height": 1080}
+def riding(activity, width, height):
     request = RunRequest(activity, headless=True, autopilot=True)
-    with viewing(request, graphics="high", displays=True, driving_display=True, **size) as photographer:
+    return viewing(request, graphics="high", displays=True, window_width=width, window_height=height)
+
+
+def frames(activity):
+    with riding(activity, 1920, 1080) as photographer:
         photographer.draw()
-        loader, quiet, loading, calls, memory_mb = photographer.viewer._loader, [], [], [], []
+        gc.freeze()  # As the game does once it has loaded.
+        loader, quiet, loading, calls = photographer.viewer._loader, [], [], []
         while not photographer.session.is_over:
             photographer.session.advance(STRIDE_TICKS)
             timed_frame(photographer)  # This one catches up with the jump.
@@ -53,16 +81,25 @@ def ride(activity):
                 loading.append(timed_frame(photographer))
             quiet += [timed_frame(photographer) for _ in range(FRAMES_PER_STRIDE)]
             calls.append(photographer.viewer.world.scene.draw_calls())
-            memory_mb.append(int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE / 2**20)
     (frame_ms, python_ms), loading_ms = 1000 * np.array(quiet).T, 1000 * np.array(loading)[:, 0]
     return {
         "draw_calls": max(calls),
         "python_ms": np.median(python_ms),
         "frame_ms": np.percentile(frame_ms, [50, 99]).tolist(),
         "delay_ms": (np.percentile(loading_ms, [99, 100]) - np.median(frame_ms)).tolist(),
-        "memory_mb": [max(third) for third in np.array_split(memory_mb, 3)],
     }
 
 
+def memory(activity):
+    """The most in each third of the ride. It needs a real driver, since the one that draws nothing leaks."""
+    with riding(activity, 320, 180) as photographer:
+        pages = []
+        while not photographer.session.is_over:
+            photographer.draw()
+            pages.append(int(Path("/proc/self/statm").read_text().split()[1]))
+            photographer.session.advance(8 * STRIDE_TICKS)
+    return [max(third) * mmap.PAGESIZE / 2**20 for third in np.array_split(pages, 3)]
+
+
 if __name__ == "__main__":
-    print(json.dumps(ride(Path(sys.argv[1]))))
+    print(json.dumps({"frames": frames, "memory": memory}[sys.argv[1]](Path(sys.argv[2]))))
