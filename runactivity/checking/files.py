@@ -13,6 +13,7 @@ from runactivity.formats.pools import POOL_SUFFIXES, TURNTABLE_SUFFIXES, read_po
 from runactivity.formats.problems import Problems, UnusableFile
 from runactivity.formats.scenery_lists import read_hazard
 from runactivity.formats.shape import read_descriptor
+from runactivity.formats.tables import COLUMNS, read_tables
 from runactivity.formats.texture import read_texture
 from runactivity.formats.timetable import LIST_SUFFIXES, TABLE_SUFFIXES
 from runactivity.formats.tsection import read_tsection
@@ -29,6 +30,12 @@ def _reading(read: Callable[[Path, Problems], Any]) -> Check:
 
 def _with_its_owner(found: Findings) -> None:
     """It is read by the check of the file that it belongs to."""
+
+
+def _check_table(found: Findings) -> None:
+    """Its cells. The names in them are followed from its activity or timetable."""
+    if found.file.name.lower() in map(str.lower, COLUMNS):
+        read_tables(found.file.parent, found.problems)
 
 
 _BY_NAME: dict[str, Check] = {
@@ -62,7 +69,8 @@ _BY_SUFFIX: dict[str, Check] = {
     ".wav": _reading(read_wave),
     **dict.fromkeys((".stf", ".tit", ".rit", ".ref"), _reading(parse)),
     ".haz": _reading(read_hazard),
-    **dict.fromkeys((".raw", ".inc", ".csv", ".xml"), _with_its_owner),
+    ".csv": _check_table,
+    **dict.fromkeys((".raw", ".inc", ".xml"), _with_its_owner),
 }
 KNOWN_SUFFIXES = frozenset(_BY_SUFFIX)
 

@@ -127,7 +127,7 @@ def _traffic(route: RouteFolder, listed: Traffic, problems: Problems) -> tuple[l
     booked, services = _booked_stops(route, listed, problems), dict[str, Working]()
     workings, unusable = [], []
     for run in listed.runs:
-        time = hours_and_minutes(run.start_s)
+        time = hours_and_minutes(run.start_s) + f":{run.start_s % 60:02}".removeprefix(":00")
         try:
             if (key := run.service.lower()) not in services:
                 services[key] = load_working(route, run.service, [], run.where, problems)

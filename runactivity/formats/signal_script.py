@@ -61,10 +61,7 @@ class Script:
 
 def read_signal_scripts(path: Path, problems: Problems) -> dict[str, Script]:
     """By name in upper case. Of two with one name, the first counts."""
-    text = _COMMENT.sub(
-        lambda comment: " " + "\n" * comment[0].count("\n"),
-        "\n".join(read_text(path, MAX_SCRIPT_BYTES).upper().splitlines()),
-    )
+    text = _COMMENT.sub(_blanked, "\n".join(read_text(path, MAX_SCRIPT_BYTES).upper().splitlines()))
     before, *parts = _HEADING.split(text)
     scripts: dict[str, Script] = {}
     line = before.count("\n") + 1
@@ -81,6 +78,13 @@ def read_signal_scripts(path: Path, problems: Problems) -> dict[str, Script]:
             scripts[name] = Script(where, frozenset(parser.variables), body)
         line += source.count("\n")
     return scripts
+
+
+def _blanked(comment: re.Match[str]) -> str:
+    """One that is never closed is left, to be an error in its own script and not to hide all those after it."""
+    if comment[0].startswith("/*") and not comment[0].endswith("*/"):
+        return re.sub("//.*", "", comment[0])
+    return " " + "\n" * comment[0].count("\n")
 
 
 def _negated(value: Expression) -> Expression:

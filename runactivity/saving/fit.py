@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from runactivity.content.installs import OVERRIDES
+from runactivity.formats.consist import Consist
 from runactivity.formats.problems import UnusableFile
+from runactivity.saving.content_files import BUILT_IN, name_of
 from runactivity.simulator.simulator import Simulator
 
 
@@ -22,7 +24,11 @@ def fit_of(simulator: Simulator) -> dict[str, str]:
         "signals": _digest([signal.is_normal for signal in railway.signals.all]),
         "traffic": _digest([working.start_s for working in simulator.scenario.traffic], timetabled),
         "stabled": _digest(len(plan.tables.stabled) if plan else 0),
-    }
+        "places": _digest(np.round([signal.place.distance_m for signal in railway.signals.all])),
+        "platforms": _digest(
+            np.round([(at.start.distance_m, at.length_m) for at in railway.lineside.platforms.values()])
+        ),
+    } | {name: _consist_digest(consist) for name, consist in _consists(simulator).items()}
 
 
 def check_fit(saved: dict[str, str], simulator: Simulator, source: Path) -> None:
@@ -33,7 +39,9 @@ def check_fit(saved: dict[str, str], simulator: Simulator, source: Path) -> None
         "signals": (route.find(OVERRIDES, "sigcfg.dat") or route.folder / "sigcfg.dat", "the signalling"),
         "traffic": (source, "its traffic"),
         "stabled": (source, "its StabledTrains.csv"),
-    }
+        "places": (database, "the place of a signal"),
+        "platforms": (database, "a platform"),
+    } | {name: (consist.where.file, "the train") for name, consist in _consists(simulator).items()}
     for part, digest in fit_of(simulator).items():
         if saved.get(part, digest) != digest:
             raise changed(*suspects[part])
@@ -41,6 +49,18 @@ def check_fit(saved: dict[str, str], simulator: Simulator, source: Path) -> None
 
 def changed(path: Path, what: str) -> UnusableFile:
     return UnusableFile(path, f"{what} has changed since the save was made, so the save no longer fits")
+
+
+def _consists(simulator: Simulator) -> dict[str, Consist]:
+    """Not the built-in ones, which an upgrade may change."""
+    consists = [working.consist for working in filter(None, (simulator.scenario.player, *simulator.scenario.traffic))]
+    by_file = {consist.where.file: consist for consist in consists}
+    return {file.name.lower(): consist for file, consist in by_file.items() if not name_of(file).startswith(BUILT_IN)}
+
+
+def _consist_digest(consist: Consist) -> str:
+    listed = [(entry.engine_stem.lower(), entry.wagon_stem.lower(), entry.flipped) for entry in consist.vehicles]
+    return _digest(list(repr(listed).encode()))
 
 
 def _digest(*arrays: Any) -> str:

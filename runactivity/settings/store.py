@@ -72,7 +72,7 @@ def _changing() -> Iterator[dict[str, Any]]:
 
 
 def with_overrides(settings: Settings, assignments: Iterable[str]) -> Settings:
-    """Applies KEY=VALUE texts, in which KEY may be `keys.ACTION`."""
+    """Applies KEY=VALUE texts, in which KEY may be `keys.ACTION`. Commas separate the items of a list."""
     values = settings.model_dump()
     for assignment in assignments:
         name, equals, value = (part.strip() for part in assignment.partition("="))
@@ -82,8 +82,11 @@ def with_overrides(settings: Settings, assignments: Iterable[str]) -> Settings:
         table, _, action = name.partition(".")
         if action and isinstance(values.get(table), dict):
             values[table][action] = value
+        elif isinstance(values.get(name), list):
+            values[name] = [item for part in value.strip("[]").split(",") if (item := part.strip().strip("\"'"))]
         else:
-            values[name] = value.lower()
+            is_free_text = name in Settings.model_fields and Settings.model_fields[name].annotation is str
+            values[name] = value if is_free_text else value.lower()
     try:
         return Settings(**values)
     except ValidationError as error:

@@ -32,7 +32,7 @@ from runactivity.viewer.world import World
 
 FIRST_SCENERY_M = 500.0
 # The render thread waits this long for the global lock, at most, each time that it needs it back.
-SWITCH_INTERVAL_S = 0.0002
+SWITCH_INTERVAL_S = 0.00005
 
 
 class Viewer:

@@ -16,7 +16,7 @@ def digests(install):
     return {
         file.relative_to(install): hashlib.sha1(file.read_bytes()).digest()
         for file in install.rglob("*")
-        if file.is_file()
+        if file.is_file() and not file.name.startswith(".")  # The list of files holds their times.
     }
 
 

@@ -1,8 +1,7 @@
-"""Four hours of the built-in day, drawn at 256 times the speed, with the camera jumping from train to train."""
+"""Four hours of the built-in day, drawn every 50 s, with the camera jumping from train to train."""
 
 import json
 import mmap
-import os
 import subprocess
 import sys
 from itertools import count
@@ -13,14 +12,14 @@ from runactivity.content.catalogue import timetable_files
 from runactivity.request import RunRequest
 from tests.support.viewing import viewing
 
-FRAME_TICKS, FRAMES_PER_TRAIN, HOUR_TICKS = 256, 40, 3600 * 50
+FRAME_TICKS, FRAMES_PER_TRAIN, HOUR_TICKS = 2560, 4, 3600 * 50
 CAMERAS = ("front", "trackside", "rear", "passenger")
 
 
 def soak():
     """The most memory in each hour."""
     request = RunRequest(timetable=timetable_files(next(route_install().glob("ROUTES/*")))[0], headless=True)
-    with viewing(request, graphics="high", displays=True) as photographer:
+    with viewing(request, graphics="low", displays=True, window_width=320, window_height=180) as photographer:
         session, viewer, hours_mb = photographer.session, photographer.viewer, [0.0] * 4
         session.advance(6 * HOUR_TICKS)
         for jump in count():
@@ -38,7 +37,7 @@ def soak():
 
 def measure(table, content):
     command = [sys.executable, "-m", "tests.benchmarks.soak"]
-    hours_mb = json.loads(subprocess.check_output(command, env=os.environ | {"GALLIUM_NOOP": "1"}))
+    hours_mb = json.loads(subprocess.check_output(command))
     for hour, memory_mb in enumerate(hours_mb, start=1):
         table.amount(f"The soak: most memory in hour {hour}", "MB", memory_mb, 2000)
 

@@ -203,3 +203,15 @@ def test_a_request_to_terminate_ends_the_run_tidily(line, tmp_path, monkeypatch)
     save = tmp_path / "s.save"
     assert run_until_tick_500(line, monkeypatch, lambda: signal.raise_signal(signal.SIGTERM), save=save) == 0
     assert session_of(resume=save).simulator.state_hash() == session_of(line, 10, autopilot=True).simulator.state_hash()
+
+
+def test_a_changed_consist_or_a_moved_signal_is_named(tmp_path):
+    install = tmp_path / "install"
+    activity = write_activity(install, signalled_line([2500, 4000]), ["diesel", "van"])
+    save = saved(session_of(activity, 5, autopilot=True), tmp_path / "s.save")
+    write_activity(install, signalled_line([2500, 4000]), ["diesel"])
+    with pytest.raises(UnusableFile, match=r"test\.con: the train has changed"):
+        session_of(resume=save)
+    write_activity(install, signalled_line([1800, 4000]), ["diesel", "van"])
+    with pytest.raises(UnusableFile, match=r"Test\.tdb: the place of a signal has changed"):
+        session_of(resume=save)

@@ -50,3 +50,9 @@ def test_overrides():
 def test_set_reaches_into_any_table_of_bindings():
     changed = with_overrides(Settings(), ["buttons.horn_hold=face_x", "axes.throttle=-left_y"])
     assert (changed.buttons, changed.axes) == ({"horn_hold": "face_x"}, {"throttle": "-left_y"})
+
+
+@pytest.mark.parametrize("written", ["RE *, Lok>*", '["RE *", "Lok>*"]'])
+def test_a_list_and_free_text_can_be_set_for_one_run(written):
+    settings = with_overrides(Settings(), [f"rejected_series={written}", "weather_file=Storms/Gale.weather-or"])
+    assert (settings.rejected_series, settings.weather_file) == (["RE *", "Lok>*"], "Storms/Gale.weather-or")

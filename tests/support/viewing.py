@@ -3,6 +3,7 @@
 import math
 from contextlib import contextmanager
 from functools import cache
+from itertools import count
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from runactivity.viewer.display import Display
 from runactivity.viewer.heap import fence_heap
 from runactivity.viewer.hud.overlay import Overlay
 from runactivity.viewer.viewer import Viewer
+
+_VIEWINGS = count()
 
 
 @cache
@@ -34,6 +37,9 @@ def viewing(request, windowed=False, **settings):
     session = load_session(request, chosen, None, Problems(), lambda *stage: None)
     outputs = list(display.engine.windows)
     viewer = Viewer(session, request, display, Overlay(display))
+    # Contexts share a shader's cached matrices, and one whose lens has not changed would use another's.
+    lens = viewer.world.scene._camera.node().get_lens()
+    lens.set_near(lens.get_near() * (1 + next(_VIEWINGS) / 10_000))
     try:
         with viewer.running():
             yield Photographer(session, viewer, display)

@@ -56,11 +56,12 @@ class Events:
                     yield trigger.event
                 _show(trigger.event, state, recording.tick)
 
-    def may_change_in_time(self, state: ActivityState, tick: int) -> bool:
-        """Whether the mere passing of time may still bring the end nearer."""
+    def may_change_in_time(self, state: ActivityState, tick: int, has_traffic: bool) -> bool:
+        """Whether the mere passing of time, or of other trains, may still bring the end nearer."""
         live = (trigger.event for row, trigger in enumerate(self._triggers) if self._is_live(state, row))
         return tick < state.quiet_until_tick or any(
-            event.kind == "time" and (event.succeeds or event.failure or event.activates or event.raises)
+            (event.kind == "time" or (has_traffic and event.fired_by))
+            and (event.succeeds or event.failure or event.activates or event.raises)
             for event in live
             if not event.reversible
         )

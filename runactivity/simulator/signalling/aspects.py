@@ -80,7 +80,9 @@ class Aspects:
         return head.type.meaning(self._state.aspects[head.item])
 
     def shown(self, signal: Signal) -> int:
-        return max([self._state.aspects[head.item] for head in signal.by_function[NORMAL]])
+        """Scripts may leave any number as a state. Below the lowest aspect is danger too."""
+        highest = max([self._state.aspects[head.item] for head in signal.by_function[NORMAL]])
+        return min(max(highest, 0), len(Aspect) - 1)
 
     def _decide(self, head: Head) -> tuple[int, int]:
         kind, lookout = head.type, self._lookout

@@ -99,7 +99,11 @@ class Day:
         seen = {train.name for train in shift.trains.values()}
         seen |= {record.name for record in shift.control.register.traffic.gone}
         for service in self.services.all:
-            if not service.working and service.name not in seen:
+            if service.working or service.name in seen:
+                continue
+            if service.entry.start_s is None and shift.state.runs[service.number].train is not None:
+                yield Record(service.name, "static")  # Stock that has since left its pool under another name.
+            else:
                 former = None if service.formed_by is None else self.services[service.formed_by].name
                 late = f"it was waiting for {f'the vehicles of {former}' if former else 'its track to be free'}"
                 yield Record(service.name, "ai", False, late if shift.delay_s(service.number) else "it was not yet due")

@@ -10,6 +10,7 @@ from runactivity.simulator.traffic.course import SIGNAL_GAPS_M, TURN_FROM_M, Cou
 STANDING_MPS = 0.2
 MISSED_BEYOND_M = 200.0
 NEAR_M = 6.0
+EARLY_BY_S = 5.0
 WAITS_WITHIN_M = 200.0  # A person who stops this near a waiting point has reached it.
 SIGNAL_CLEARS_BEFORE_S = 120.0
 UNTIL, KEEP_FRONT, KEEP_REAR, NO_WAIT = 30_000, 40_000, 50_000, 60_000  # Where each kind of waiting code begins.
@@ -62,6 +63,7 @@ class Progress:
     call: int = 0
     wait: int = 0  # The next waiting point of this stage.
     leave_at_s: float | None = None  # Set while it stands at a call.
+    moved_off_s: float | None = None  # Since when it has been moving, before it was time to leave.
     wait_until_s: float | None = None
     errand: int | None = None  # A waiting point's code that has yet to be carried out.
     horn_s: list[float] = field(default_factory=list)  # The times at which the horn goes on and off.
@@ -150,10 +152,8 @@ class Journey:
         if call is None or call.stage != progress.stage:
             return math.inf
         visit, rear_m = progress.visits[progress.call], train.front_m - train.length_m
-        is_last, standing = (
-            train.is_players and progress.call + 1 == len(self.calls),
-            abs(train.speed_mps) < STANDING_MPS,
-        )
+        is_last = train.is_players and progress.call + 1 == len(self.calls)
+        standing = abs(train.speed_mps) < STANDING_MPS
         if visit.arrival_s is None:
             error_m = train.front_m - call.stop_m
             if standing and (call.is_alongside(train.front_m, train.length_m) or abs(error_m) < NEAR_M):
@@ -163,8 +163,8 @@ class Journey:
             if rear_m < call.platform_to_m + MISSED_BEYOND_M * (not standing):
                 return call.stop_m
             visit = Visit(missed=True)
-        elif clock_s < (progress.leave_at_s or 0) and rear_m > call.platform_to_m:
-            visit = replace(visit, departure_s=clock_s, missed=True)
+        elif self._has_left_early(clock_s, standing or train.by_computer, rear_m > call.platform_to_m):
+            visit = replace(visit, departure_s=progress.moved_off_s or clock_s, missed=True)
         elif clock_s < (progress.leave_at_s or 0) or (
             standing and train.signal_is_against and call.waits_for_signal and not is_last
         ):
@@ -172,7 +172,16 @@ class Journey:
         else:
             visit = replace(visit, departure_s=clock_s)
         progress.visits[progress.call], progress.call, progress.leave_at_s = visit, progress.call + 1, None
+        progress.moved_off_s = None
         return self._serve_call(clock_s, train)
+
+    def _has_left_early(self, clock_s: float, standing: bool, is_clear_of_platform: bool) -> bool:
+        """A driver may draw forward while waiting, but must be standing again when it is time to go."""
+        progress, leave_at_s = self.progress, self.progress.leave_at_s or 0
+        progress.moved_off_s = None if standing else progress.moved_off_s or clock_s
+        if clock_s < leave_at_s:
+            return is_clear_of_platform
+        return (progress.moved_off_s or clock_s) < leave_at_s - EARLY_BY_S
 
     def _keep_wait(self, clock_s: float, train: Whereabouts) -> float:
         progress, wait = self.progress, self.next_wait

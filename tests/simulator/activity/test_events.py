@@ -215,3 +215,12 @@ def test_roztoczes_activities_fire_their_events_and_end_as_their_files_say(conte
     timed = [event for event in simulator.scenario.events if event.kind == "time" and event.time_s < session.tick / 50]
     assert all(event in fired for event in timed)
     assert len(simulator.snapshot().activity.sounds) == sum(bool(event.sound) for event in timed)
+
+
+def test_the_autopilot_waits_at_its_end_for_a_success_that_another_train_will_bring(tmp_path):
+    layout = plain_line(10_000, start_m=9500)
+    event = beside(layout)(4000, fired_by=ServiceName(service="goods"), succeeds=True)
+    drive = Drive(
+        tmp_path, layout=layout, traffic=[Other("goods", [Move([layout.main], 1000, 5000)], 3)], events=[event]
+    )
+    assert drive.autopilot().recording.outcome == "completed"

@@ -183,3 +183,9 @@ def test_a_level_crossing_closes_in_good_time_and_opens_behind_the_train(tmp_pat
     assert 20 < (3000 - chainage(drive, drive.train)) / 20 < 60
     drive.until(lambda: not drive.simulator.snapshot().signalling.closed_crossings, step_s=1)
     assert 3000 < chainage(drive, drive.train, "rear_m") < 3050
+
+
+def test_a_state_below_the_lowest_aspect_is_danger(tmp_path):
+    drive = autopilot_to(scripted_line(tmp_path, {"Odd": "state = -1;"}, {1000: "Odd"}), 900)
+    drive.until(lambda: drive.now.speed_mps == 0, step_s=1)
+    assert chainage(drive, drive.train) < 1000

@@ -114,3 +114,9 @@ def test_any_text_either_runs_or_is_a_problem(tmp_path_factory, words):
     problems = Problems()
     script = scripts_in(tmp_path_factory.getbasetemp(), "SCRIPT a\n" + " ".join(words), problems)["A"]
     assert len(problems) > 0 if script.body is None else -(2**31) <= run(script, problems) < 2**31
+
+
+def test_a_comment_that_is_never_closed_costs_only_its_own_script(tmp_path, problems):
+    scripts = scripts_in(tmp_path, "SCRIPT a\nstate = 1; /* and so on\nSCRIPT b // remark\nstate = 2;", problems)
+    assert (scripts["A"].body, run(scripts["B"], problems)) == (None, 2)
+    assert [problem.line for problem in problems] == [2]

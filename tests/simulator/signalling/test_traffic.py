@@ -191,3 +191,13 @@ def test_a_banker_rides_on_and_takes_up_its_own_path_when_it_is_left(tmp_path):
     drive = Drive(tmp_path, layout=layout, traffic=[goods, Other("banker", there_and_back, 1, ("diesel",))])
     drive.until(lambda: len(train_named(drive, "goods").spec.vehicles) == 3, step_s=1)
     assert [record.vehicles for record in until_gone(drive, "goods", "banker")] == [2, 1]
+
+
+@pytest.mark.parametrize(("moves_off_s", "missed"), [(2, True), (22, False)])
+def test_a_driver_who_pulls_away_during_boarding_has_not_served_the_stop(tmp_path, moves_off_s, missed):
+    layout = plain_line(5000, start_m=100)
+    drive = Drive(tmp_path, layout=layout, stops=[(layout.railway.platform(layout.main, 90, 500, "Halt"), 0)])
+    drive.run(moves_off_s).set(reverser=1, throttle=0.5).run(25)
+    (visit,) = drive.train.journey.progress.visits
+    assert visit.missed == missed
+    assert visit.departure_s == pytest.approx(TEN_S + min(moves_off_s, 20), abs=4)
