@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -75,6 +76,8 @@ def _entry(record: Record) -> Json:
 def _peak_memory_mb() -> float | None:
     if sys.platform == "win32":
         return None
+    if sys.platform == "linux":  # There getrusage counts the memory of the process that started this one.
+        return round(int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 2**10, 1)
     import resource
 
-    return round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), 1)
+    return round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20, 1)

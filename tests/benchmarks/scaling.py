@@ -1,9 +1,8 @@
 """Ten times the input may take twelve times the time and memory. The inputs are generated."""
 
-import os
 import subprocess
+import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -24,18 +23,17 @@ from tests.support.layouts import plain_line, write_activity
 
 LINES, STATIONS, APART_M, HOUSES = 4, 30, 3000, 90  # About Reda-Hel's 357 km, 705 signals and 11,000 objects.
 MOST_GROWTH = 12
+_MEASURE = """import resource, subprocess, sys, time
+start_s = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start_s, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)"""
 
 
 def cost(*arguments):
     """Seconds and megabytes of one command. The second run counts, so that caches are warm."""
-    for _ in range(2):
-        start_s = time.perf_counter()
-        process = subprocess.Popen(
-            [HIGHBALL, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0, arguments
-    return np.array([time.perf_counter() - start_s, usage.ru_maxrss / 1024])
+    # A child's peak memory counts its parent's, so the parent is a small process of its own.
+    command = [sys.executable, "-S", "-c", _MEASURE, HIGHBALL, *map(str, arguments)]
+    return [np.array(subprocess.check_output(command, stderr=subprocess.DEVNULL).split(), float) for _ in range(2)][1]
 
 
 def long_line(railway, number, stations):
