@@ -95,7 +95,7 @@ def train_costs(install, scale):
 
 def shape_costs(install, scale):
     mesh, path = Mesh(), install / "big.s"
-    for place in np.random.default_rng(1).uniform(-50, 50, (1450 * scale, 3)):
+    for place in np.random.default_rng(1).uniform(-50, 50, (1800 * scale, 3)):
         mesh.box(place, (1, 1, 1), colour(0x808080))
     write_shape(path, mesh.shape())
     path.write_bytes(wrap_body(read_body(path), compress=False))

@@ -14,7 +14,7 @@ from runactivity.content.catalogue import timetable_files
 from tests.support.commands import report_of
 from tests.support.timetables import DayRun, train, write_line
 
-LINES, HOURS, HEADWAY_MINUTES = 20, 3, 15
+LINES, HOURS, HEADWAY_MINUTES = 20, 4, 15
 
 
 def branch_lines(install):
@@ -66,5 +66,5 @@ def measure(table, content):
         route = branch_lines(Path(name))
         seconds_per_train_hour(route, 1)
         small_s, large_s = (seconds_per_train_hour(route, lines) for lines in (LINES // 10, LINES))
-        table.time("A train-hour of a timetable of 48 trains", "ms", 1000 * small_s)
+        table.time("A train-hour of a timetable of 64 trains", "ms", 1000 * small_s)
         table.amount("A train-hour with ten times the trains", "times as long", large_s / small_s, 1.0)

@@ -54,6 +54,9 @@ def measure(table, content):
         table.rate("SKM59750 with its traffic", "s/s", simulated_s / timing["simulate_s"], 1600, 391)
         table.time("Its process start to simulator started", "s", timing["load_s"], 1.0, 1.01)
         table.time("Its whole process", "s", whole_s, 4.5, 14.3)
+        start_s = time.perf_counter()
+        report_of(folder, activity, "--headless", "--autopilot", "--seed", time.time_ns() % 10**9)  # Not in the cache.
+        table.time("The same, with the earlier traffic to run", "s", time.perf_counter() - start_s, 4.5, 14.3)
         table.amount("Its peak memory", "MB", timing["peak_memory_mb"], 400)
         for railway in (double_track, single_track):
             few_us, title = train_second_us(folder, railway, 6), railway.__name__.replace("_", " ")
