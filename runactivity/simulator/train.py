@@ -19,6 +19,7 @@ from runactivity.simulator.track.way import PIECE, Way
 from runactivity.simulator.traffic.calls import Call
 from runactivity.simulator.traffic.journey import Journey, Visit
 
+STANDING_MPS = 0.1
 TrainKind = Literal["player", "ai", "static", "stabled"]
 
 

@@ -8,9 +8,8 @@ from runactivity.simulator.cab import brake_position, set_control, value_of
 from runactivity.simulator.physics.hoses import join_all_hoses, vent_loose_hoses
 from runactivity.simulator.physics.train_spec import train_spec
 from runactivity.simulator.physics.train_state import apply_brakes, charge_brakes
-from runactivity.simulator.train import Train
+from runactivity.simulator.train import STANDING_MPS, Train
 
-STANDING_MPS = 0.1
 UNCOUPLING_MPS = 15 * KPH
 CAB_CHANGE_BRAKE_SHARE = 0.6
 # Each fitting's field, whether that is set when the fitting is on, and the words for on and off.

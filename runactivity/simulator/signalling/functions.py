@@ -7,9 +7,9 @@ from runactivity.formats.signal_config import Aspect
 from runactivity.simulator.signalling.lookout import Lookout
 from runactivity.simulator.signalling.signals import NORMAL, Head, Signal
 from runactivity.simulator.signalling.state import Block
+from runactivity.simulator.train import STANDING_MPS
 
 NONE = -1
-STANDING_MPS = 0.1
 
 
 class ScriptFunctions:

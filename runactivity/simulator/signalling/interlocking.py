@@ -12,11 +12,10 @@ from runactivity.simulator.signalling.line import HAIR_M, Line
 from runactivity.simulator.signalling.prospects import Prospects
 from runactivity.simulator.signalling.signals import NORMAL, Signal
 from runactivity.simulator.signalling.state import Block, Request, SignallingState
-from runactivity.simulator.train import Train
+from runactivity.simulator.train import STANDING_MPS, Train
 
 UNSIGNALLED_REACH_M, MANUAL_REACH_M = 5000.0, 3000.0
 ASK_AGAIN_AFTER_S = 4.0
-STANDING_MPS = 0.1
 
 
 class Wish(NamedTuple):

@@ -6,7 +6,7 @@ from functools import lru_cache
 from runactivity.simulator.railway import Railway
 from runactivity.simulator.signalling.deadlock import Prospect, Stand, both_ways, lane_set, section_set, stuck_trains
 from runactivity.simulator.signalling.line import HAIR_M, Line
-from runactivity.simulator.traffic.course import STOPPING_SLACK_M, Course, stopping_place_m
+from runactivity.simulator.traffic.course import STOPPING_SLACK_M, Course, Stage, stopping_place_m
 from runactivity.simulator.train import Train
 
 
@@ -45,8 +45,7 @@ class Prospects:
         stands, stage = self._stands(journey.course, journey.onward), journey.stage
         line, length_m = self._railway.line(train.way, stage.direction), train.spec.length_m
         index = bisect_right(stands, (journey.progress.stage, end_m + HAIR_M), key=lambda stand: stand[:2])
-        stop_m = stage.turn_from_m if end_m >= stage.end_m else stopping_place_m(line, end_m, length_m)
-        under = self._lanes(line, stop_m - length_m - STOPPING_SLACK_M, end_m)
+        under = self._lanes_under(line, stage, end_m, length_m)
         run = rest = 0
         if index < len(stands):
             following = stands[index]
@@ -64,8 +63,7 @@ class Prospects:
         for number, (stage, length_m) in enumerate(stages):
             line, from_m = self._railway.line(stage.way, stage.direction), stage.start_m
             for at_m in [*_waiting_places(line, stage.start_m, stage.end_m), stage.end_m]:
-                stop_m = stage.turn_from_m if at_m == stage.end_m else stopping_place_m(line, at_m, length_m)
-                under = self._lanes(line, stop_m - length_m - STOPPING_SLACK_M, at_m)
+                under = self._lanes_under(line, stage, at_m, length_m)
                 places.append((number, at_m, self._lanes(line, from_m, at_m), under))
                 from_m = at_m
         stands, rest = [], 0
@@ -73,6 +71,11 @@ class Prospects:
             stands.append(Stand(number, at_m, run, rest, both_ways(under), _opposite(under)))
             rest |= run
         return stands[::-1]
+
+    def _lanes_under(self, line: Line, stage: Stage, limit_m: float, length_m: float) -> int:
+        """Those that a train may cover when it has stopped for that limit."""
+        stop_m = stage.turn_from_m if limit_m >= stage.end_m else stopping_place_m(line, limit_m, length_m)
+        return self._lanes(line, stop_m - length_m - STOPPING_SLACK_M, limit_m)
 
     def _lanes(self, line: Line, from_m: float, to_m: float) -> int:
         """A diamond is run through against everyone."""

@@ -6,7 +6,6 @@ from runactivity.formats.problems import UnusableFile
 from runactivity.formats.spreadsheet import name_key, nearest_names
 from runactivity.simulator.physics.hoses import join_all_hoses
 from runactivity.simulator.physics.train_spec import train_spec
-from runactivity.simulator.signalling.interlocking import STANDING_MPS
 from runactivity.simulator.timetable import portions
 from runactivity.simulator.timetable.moves import LOOK_AGAIN_S, come_to_rest, set_off_for
 from runactivity.simulator.timetable.obstacles import Obstacles
@@ -28,7 +27,7 @@ from runactivity.simulator.timetable.tasks import (
 from runactivity.simulator.track.graph import Step
 from runactivity.simulator.traffic.changing import board
 from runactivity.simulator.traffic.contacts import Neighbour, nearest_on_way
-from runactivity.simulator.train import Train
+from runactivity.simulator.train import STANDING_MPS, Train
 
 TOUCHING_M = 0.3
 MEETS_WITHIN_M = 600.0

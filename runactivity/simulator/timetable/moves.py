@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from runactivity.formats.problems import UnusableFile
-from runactivity.simulator.signalling.interlocking import STANDING_MPS
 from runactivity.simulator.timetable import legs
 from runactivity.simulator.timetable.obstacles import Obstacles, start_of
 from runactivity.simulator.timetable.pace import CLOSE_GAP_M, drive_off, orders_for, train_ahead
@@ -18,7 +17,7 @@ from runactivity.simulator.track.paths import TrackPath
 from runactivity.simulator.traffic.contacts import stretches
 from runactivity.simulator.traffic.course import SIGNAL_GAPS_M, plan_course
 from runactivity.simulator.traffic.journey import NEAR_M, Journey, Progress
-from runactivity.simulator.train import Train
+from runactivity.simulator.train import STANDING_MPS, Train
 
 BEFORE_PATH_M = 500.0  # A train that stands this far short of a path's first point may still take it.
 LOOK_AGAIN_S = 30.0

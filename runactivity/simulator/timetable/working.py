@@ -3,7 +3,6 @@
 import math
 
 from runactivity.formats.timetable_commands import NO_COMMANDS, Commands
-from runactivity.simulator.signalling.interlocking import STANDING_MPS
 from runactivity.simulator.timetable import precedence
 from runactivity.simulator.timetable.disposal import disposal_of
 from runactivity.simulator.timetable.moves import has_arrived, rest
@@ -14,7 +13,7 @@ from runactivity.simulator.timetable.state import Job
 from runactivity.simulator.timetable.tasks import Errand, Then, Work
 from runactivity.simulator.traffic.calls import Call
 from runactivity.simulator.traffic.journey import Journey, Orders, Visit
-from runactivity.simulator.train import Train
+from runactivity.simulator.train import STANDING_MPS, Train
 
 SOON_S = 2.0  # A train that must stay is told again each second that it may leave in this time.
 NEAR_PLATFORM_M = 100.0

@@ -7,14 +7,14 @@ from collections.abc import Iterable
 from runactivity.content.scenario import Scenario
 from runactivity.formats.problems import UnusableFile
 from runactivity.simulator.cab import hand_over, set_control
-from runactivity.simulator.signalling.interlocking import STANDING_MPS, Interlocking
+from runactivity.simulator.signalling.interlocking import Interlocking
 from runactivity.simulator.traffic.calls import on_the_day
 from runactivity.simulator.traffic.contacts import overlaps
 from runactivity.simulator.traffic.passing import Passing
 from runactivity.simulator.traffic.placing import park, static_name, static_train, working_train
 from runactivity.simulator.traffic.register import Due, Record, Register
 from runactivity.simulator.traffic.wayfinding import Wayfinding
-from runactivity.simulator.train import Train
+from runactivity.simulator.train import STANDING_MPS, Train
 
 RETRY_S = 30
 GIVE_UP_AFTER_S = 900

@@ -4,9 +4,8 @@ from runactivity.content.cabs import has_cab, has_rear_cab
 from runactivity.formats.problems import Problems
 from runactivity.simulator.activity.crew import move_to_cab
 from runactivity.simulator.cab import hand_over
-from runactivity.simulator.signalling.interlocking import STANDING_MPS
 from runactivity.simulator.traffic.control import TrafficControl
-from runactivity.simulator.train import Train
+from runactivity.simulator.train import STANDING_MPS, Train
 
 
 def take_train(control: TrafficControl, name: str) -> str:

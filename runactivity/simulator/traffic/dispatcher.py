@@ -3,10 +3,9 @@
 from runactivity.formats.signal_config import Aspect
 from runactivity.simulator.activity.recording import Answer
 from runactivity.simulator.commands import AskToPass, HoldSignal, SetManualMode, SignallingCommand, ThrowSwitch
-from runactivity.simulator.signalling.interlocking import STANDING_MPS
 from runactivity.simulator.signalling.state import Block
 from runactivity.simulator.traffic.control import TrafficControl
-from runactivity.simulator.train import Train
+from runactivity.simulator.train import STANDING_MPS, Train
 
 
 class Refused(Exception):

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from runactivity.formats.signal_config import Aspect
-from runactivity.simulator.signalling.interlocking import STANDING_MPS, Interlocking, Wish
+from runactivity.simulator.signalling.interlocking import Interlocking, Wish
 from runactivity.simulator.signalling.line import Line
 from runactivity.simulator.signalling.signals import SPEED
 from runactivity.simulator.signalling.state import Block, Request
@@ -15,7 +15,7 @@ from runactivity.simulator.traffic.course import BUFFER_GAP_M, CLOSEST_GAP_M, st
 from runactivity.simulator.traffic.journey import Orders, Whereabouts
 from runactivity.simulator.traffic.limits import WINDOW_M, Governors, Mark, Zone, speed_limits
 from runactivity.simulator.traffic.wayfinding import Wayfinding
-from runactivity.simulator.train import Train
+from runactivity.simulator.train import STANDING_MPS, Train
 
 KEPT_WITHIN_M = 20.0  # Of where a signal or a train makes it stop.
 PRESS_HOME_M = 2.5
@@ -31,11 +31,7 @@ NO_ORDERS = Orders()
 class Driving:
     def __init__(self, interlocking: Interlocking, wayfinding: Wayfinding, holds_exit_signals: bool) -> None:
         self._interlocking, self._wayfinding, self._holds_exit_signals = interlocking, wayfinding, holds_exit_signals
-        self._state, self._aspects, self._signals = (
-            interlocking.state,
-            interlocking.aspects,
-            interlocking.railway.signals.all,
-        )
+        self._state, self._aspects = interlocking.state, interlocking.aspects
         self._governors: dict[int, Governors] = {}
 
     def make_progress(self, train: Train, clock_s: float) -> float:

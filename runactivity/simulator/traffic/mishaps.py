@@ -2,11 +2,11 @@
 
 from runactivity.formats.units import KPH
 from runactivity.simulator.activity.recording import Recording
-from runactivity.simulator.signalling.interlocking import STANDING_MPS, Interlocking
+from runactivity.simulator.signalling.interlocking import Interlocking
 from runactivity.simulator.signalling.signals import Signal
 from runactivity.simulator.traffic.contacts import Neighbour
 from runactivity.simulator.traffic.register import Register
-from runactivity.simulator.train import Train
+from runactivity.simulator.train import STANDING_MPS, Train
 
 CRASH_MPS = 15 * KPH
 OVERRUN_M = 2.0

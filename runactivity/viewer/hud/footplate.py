@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from runactivity.jit import Records
-from runactivity.simulator.activity.crew import STANDING_MPS
 from runactivity.simulator.physics.records import UNPOWERED
 from runactivity.simulator.physics.train_spec import TrainSpec
 from runactivity.simulator.snapshot import TrainView
+from runactivity.simulator.train import STANDING_MPS
 
 
 def plain(rows: Records) -> list[Any]:
