@@ -192,11 +192,9 @@ class Landscape:
             round((self._corner_m[1] - north_m) / MAP_CELL_M),
         )
         weights = _spline(CELLS + 1)
-        return (
-            weights
-            @ grid[row - 1 :, column - 1 :][: weights.shape[1], : weights.shape[1]].astype(np.float32)
-            @ weights.T
-        )
+        coarse = grid[row - 1 :, column - 1 :][: weights.shape[1], : weights.shape[1]].astype(np.float32)
+        # Not `@`: BLAS rounds differently with the number of threads, and the route must be the same everywhere.
+        return np.einsum("ik,kj->ij", np.einsum("ik,kj->ij", weights, coarse), weights.T.copy())
 
     def _land(self, tile: Tile) -> Land:
         west_m, north_m = (tile[0] - 0.5) * TILE_M, (tile[1] + 0.5) * TILE_M
