@@ -42,7 +42,7 @@ class Train:
     spec: TrainSpec
     state: TrainState
     way: Way
-    limits: Records = field(default_factory=lambda: np.array([(-math.inf, math.inf)], LIMIT))
+    limits: Records = field(default_factory=lambda: np.array([(-math.inf, math.inf, 0.0)], LIMIT))
     held: dict[str, int] = field(default_factory=dict)  # The levers that a hand is on, and which way.
     id: int = 0  # From 1, once it is on the railway.
     journey: Journey | None = None

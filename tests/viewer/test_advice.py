@@ -4,7 +4,7 @@ import pytest
 
 from runactivity.formats.coordinates import TILE_M
 from runactivity.formats.globe import on_the_globe
-from runactivity.simulator.commands import HoldSignal
+from runactivity.simulator.commands import HoldSignal, SetAutopilot
 from runactivity.simulator.physics.records import CONTROL_NAMES
 from runactivity.viewer.hud import announcements, readings
 from runactivity.viewer.hud.braking import next_braking
@@ -68,6 +68,18 @@ def test_braking_when_the_aid_says_so_stops_the_train_short_of_a_red_signal_but_
     target = next_braking(*seen(drive))[1]
     assert target.name == "the signal"
     assert 0.25 * target.away_m < drive.stopping_distance(train_brake=0.85) < target.away_m
+
+
+def test_the_autopilots_creep_up_to_wagons_is_shown_as_no_limit_and_the_limit_is_there_from_the_start(tmp_path):
+    layout = plain_line(700, start_m=300)
+    drive = Drive(tmp_path, ["diesel"], layout, parked=[(["coach"], layout.main, 600)], top_kph=72)
+    drive.simulator.advance(0, [SetAutopilot(True)])
+    while len(drive.train.spec.vehicles) == 1 and drive.recording.tick < 10_000:
+        cab, snapshot = seen(drive)
+        assert (cab.now.limit_mps, snapshot.next_limit) == (pytest.approx(20), None)
+        drive.run(1)
+    assert cab.speed_mps < 1
+    assert len(drive.train.spec.vehicles) == 2
 
 
 def test_the_speed_and_the_signal_are_announced_in_whole_words(tmp_path):

@@ -40,7 +40,7 @@ def drive(
 ) -> None:
     speed = train.speed_mps * train.direction
     if train.stop_m - front_m < STOP_WINDOW_M * (speed < 0.3) or speed < -0.5:
-        train.controls.throttle = 0.0
+        train.controls.throttle = train.controls.sander = 0.0
         _set_brake(train, spec, specs, bodies, max(HOLDING_SHARE, train.brake_share) if speed < 0.5 else 1.0)
         return
     wanted_mps2 = _wanted_acceleration(train, spec, limits, front_m, speed)
@@ -51,14 +51,14 @@ def drive(
     share = clamp(-force_n / max(spec.brake_n, 1.0), 0.0, 1.0)
     share = share if share > 0.04 else 0.0
     if not spec.graduated:
-        share, force_n = _spare_the_air(train, spec, bodies, share, force_n, speed)
+        share, force_n = _spare_the_air(train, spec, bodies, limits[train.limit_row], share, force_n, speed)
     _set_brake(train, spec, specs, bodies, share)
     _set_power(train, spec, engine_specs, engines, force_n, speed)
 
 
 @subkernel
 def _spare_the_air(
-    train: Record, spec: Record, bodies: Records, share: float, force_n: float, speed: float
+    train: Record, spec: Record, bodies: Records, limit: Record, share: float, force_n: float, speed: float
 ) -> tuple[float, float]:
     """A triple valve can only hold or let go altogether, and each release spends air that is slow to come back.
 
@@ -72,13 +72,18 @@ def _spare_the_air(
         return max(share, LEAST_APPLICATION) * (share > 0.0), min(force_n, 0.0) if coasts else force_n
     if downhill_n > 0.0 and train.brake_n - downhill_n < 0.7 * _most_force_n(spec, speed):
         return train.brake_share, force_n + train.brake_n
-    too_soon = speed > 1.0 and (train.limit_mps - speed) * spec.mass_kg < downhill_n * RECHARGING_S
+    too_soon = speed > 1.0 and (limit.speed_mps - limit.caution_mps - speed) * spec.mass_kg < downhill_n * RECHARGING_S
     return (train.brake_share, 0.0) if too_soon or share > 0.4 * train.brake_share else (0.0, force_n)
 
 
 @subkernel
 def _most_force_n(spec: Record, speed: float) -> float:
     return max(min(spec.max_force_n, spec.max_power_w / math.hypot(speed, 0.1)), 1.0)
+
+
+@subkernel
+def _aimed_mps(limit: Record) -> float:
+    return max(limit.speed_mps - limit.caution_mps - UNDER_LIMIT_MPS, 0.5)
 
 
 @subkernel
@@ -93,10 +98,10 @@ def _wanted_acceleration(train: Record, spec: Record, limits: Records, front_m: 
     for row in range(train.limit_row + 1, len(limits)):
         if limits[row].from_m > horizon_m:
             break
-        target = max(limits[row].speed_mps - UNDER_LIMIT_MPS, 0.5)
+        target = _aimed_mps(limits[row])
         needed = max(needed, (speed * speed - target * target) / (2.0 * max(limits[row].from_m - from_m, speed + 0.05)))
 
-    spare = max(train.limit_mps - UNDER_LIMIT_MPS, 0.5) - speed
+    spare = _aimed_mps(limits[train.limit_row]) - speed
     slow_to_release = train.brake_share > 0.0 and spare > 0.0 and not spec.graduated
     cruising = min(
         spare / (12.0 if slow_to_release else 3.0), train.most_mps2 if train.most_mps2 > 0.0 else MAX_ACCELERATION_MPS2

@@ -309,4 +309,5 @@ TRAIN = record(
     overturning_mps=F,
 )
 
-LIMIT = record(from_m=F, speed_mps=F)  # In the driver's distances, for the train's leading end.
+# In the driver's distances, for the train's leading end. The computer keeps `caution_mps` under it, as on sight.
+LIMIT = record(from_m=F, speed_mps=F, caution_mps=F)

@@ -170,6 +170,7 @@ class Driving:
             self._governors[train.id] = governors
             if not np.array_equal(limits := speed_limits(governors), train.limits):
                 train.limits, train.now.limit_row = limits, 0
+                train.now.limit_mps = limits["speed_mps"][limits["from_m"] <= train.front_m][-1]
 
     def _signal_limits(self, train: Train, line: Line, zones: list[Zone]) -> tuple[list[Mark], list[Mark]]:
         """Those behind it and those ahead. The computer is also slowed where it must drive on sight."""

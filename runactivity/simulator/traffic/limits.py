@@ -27,7 +27,7 @@ class Governors(NamedTuple):
     posts_from_m: float
     signals: list[Mark]
     speed_signals: list[Mark]  # A speed of 0 goes back to the last post's.
-    zones: list[Zone]
+    zones: list[Zone]  # Where the computer goes slower than it might. They are no limits.
     posts_lift_signal_limits: bool
 
 
@@ -46,12 +46,14 @@ def speed_limits(governors: Governors) -> Records:
     posted = sorted(posts + [(at_m, speed or _in_force(posts, at_m)) for at_m, speed in governors.speed_signals])
     stretches = _stretches(posted) + _stretches(signals) + line.restrictions
     zones = [(start_m, end_m + length_m, speed) for start_m, end_m, speed in stretches if end_m + length_m > from_m]
-    starts, ends, speeds = np.array([(-math.inf, math.inf, governors.top_mps), *zones, *governors.zones]).T
+    lawful = [(-math.inf, math.inf, governors.top_mps), *zones]
+    starts, ends, speeds = np.array(lawful + governors.zones).T
     changes = np.unique(np.append(starts, ends[ends < math.inf]))
+    applying = np.where((starts <= changes[:, None]) & (changes[:, None] < ends), speeds, np.inf)
     limits = np.zeros(len(changes), LIMIT)
-    limits["from_m"] = changes
-    limits["speed_mps"] = np.where((starts <= changes[:, None]) & (changes[:, None] < ends), speeds, np.inf).min(axis=1)
-    return limits[np.append(True, limits["speed_mps"][1:] != limits["speed_mps"][:-1])]
+    limits["from_m"], limits["speed_mps"] = changes, applying[:, : len(lawful)].min(axis=1)
+    limits["caution_mps"] = limits["speed_mps"] - applying.min(axis=1)
+    return limits[np.append(True, (np.diff(limits["speed_mps"]) != 0) | (np.diff(limits["caution_mps"]) != 0))]
 
 
 def _in_force(marks: list[Mark], at_m: float) -> float:

@@ -63,7 +63,7 @@ def _fixed(control: TrafficControl, train: Train, line: Line) -> Iterator[Featur
 
 def _limits(train: Train) -> Iterator[Feature]:
     before_mps = math.nan
-    for from_m, speed_mps in train.limits.tolist():
+    for from_m, speed_mps, _ in train.limits.tolist():
         if from_m < train.goal_m and abs(speed_mps - before_mps) > SAME_LIMIT_MPS:
             yield Feature("limit", from_m, speed_mps=speed_mps)
         before_mps = speed_mps
