@@ -14,7 +14,7 @@ from runactivity.failures import sentence_for
 from runactivity.folders import settings_folder
 from runactivity.formats.problems import Problems
 from runactivity.settings.store import load_settings
-from runactivity.warm_up import COMPILER, is_compiled
+from runactivity.warm_up import COMPILER, uncompiled
 
 
 class Hub(QObject):
@@ -69,8 +69,8 @@ class Hub(QObject):
             self.game.run("runactivity", *arguments)
 
     def compile_kernels(self) -> None:
-        if not is_compiled():
-            self.compiler.run(COMPILER, "drawing")
+        if uncompiled():
+            self.compiler.run(COMPILER)
 
     def close(self) -> None:
         for helper in (self.previews, self.photographer, self.compiler, self.checker):

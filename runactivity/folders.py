@@ -1,6 +1,7 @@
 """The user's folders, and writing into them without ever leaving half a file."""
 
 import os
+import sys
 import tempfile
 from functools import cache
 from pathlib import Path
@@ -27,9 +28,10 @@ def _spare_cache() -> Path:
     return spare if spare.lstat().st_uid == user else Path(tempfile.mkdtemp(prefix=APPLICATION))
 
 
-def kernel_folder(module: str) -> Path:
-    """numba only watches a kernel's own file. This folder's name covers what that file imports too."""
-    return cache_folder() / "kernels" / source_fingerprint(module)
+def kernel_folder(module: str, name: str) -> Path:
+    """numba would only watch a kernel's own file. This folder's name covers what that file imports too."""
+    checks = "-checked" * bool(os.environ.get("NUMBA_BOUNDSCHECK"))
+    return cache_folder() / "kernels" / f"{name}-{source_fingerprint(module)}-{sys.implementation.cache_tag}{checks}"
 
 
 def settings_folder() -> Path:

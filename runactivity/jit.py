@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from contextlib import suppress
 from operator import itemgetter
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Self, TypeAlias, TypeVar
 
 import numba
 import numpy as np
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, _CacheLocator
 from numba.core.runtime import rtsys
 from numpy.typing import NDArray
 
@@ -20,6 +20,29 @@ Records: TypeAlias = NDArray[Any]
 Record: TypeAlias = Any
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class Locator(_CacheLocator):
+    """The folder's name alone tells whether a kernel is stale, so a reinstall or a moved copy compiles nothing."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._folder = str(kernel_folder(function.__module__, function.__name__))
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], _file: str) -> Self:
+        return cls(function)
+
+    def get_cache_path(self) -> str:
+        return self._folder
+
+    def get_source_stamp(self) -> None:
+        return None
+
+    def get_disambiguator(self) -> str:
+        return "kernel"
+
+
+numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.Locator"
 
 
 class _ForgivingCache(FunctionCache):
@@ -42,10 +65,8 @@ class _ForgivingCache(FunctionCache):
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It runs without the global lock and checks no bounds."""
-    numba.config.CACHE_DIR = str(kernel_folder(function.__module__))
     compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
-    with suppress(RuntimeError):  # There is nowhere to write.
-        compiled._cache = _ForgivingCache(function)
+    compiled._cache = _ForgivingCache(function)
     return compiled
 
 

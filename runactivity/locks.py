@@ -6,17 +6,19 @@ from pathlib import Path
 
 from runactivity.failures import Refusal
 
-_PATIENCE_S = 600
+
+class Held(Refusal):
+    pass
 
 
 @contextmanager
-def locked(file: Path) -> Iterator[None]:
+def locked(file: Path, patience_s: float = 600) -> Iterator[None]:
     """The system holds the lock, so it ends with its process, however that ends."""
     from filelock import FileLock, Timeout
 
     real = file.resolve()
     try:
-        with FileLock(real.with_name(f".{real.name}.lock"), timeout=_PATIENCE_S):
+        with FileLock(real.with_name(f".{real.name}.lock"), timeout=patience_s):
             yield
     except Timeout as error:
-        raise Refusal(f"{file} is held by another copy of Highball") from error
+        raise Held(f"{file} is held by another copy of Highball") from error

@@ -16,7 +16,7 @@ from runactivity.formats.problems import Problems
 from runactivity.request import RunRequest
 from runactivity.settings.model import Settings
 from runactivity.settings.store import load_settings, with_overrides
-from runactivity.warm_up import helper_process
+from runactivity.warm_up import compiling_alongside
 
 if TYPE_CHECKING:
     from runactivity.session import Session
@@ -36,7 +36,7 @@ class Run:
     def carry_out(self) -> int:
         """Returns the exit status."""
         request = self._request
-        with self._files, helper_process(drawing=not request.headless) as self._wait_for_helper, self._guarded():
+        with self._files, compiling_alongside(drawing=not request.headless), self._guarded():
             if request.headless:
                 self._run_headless()
             if not request.headless or request.screenshot:
@@ -80,6 +80,7 @@ class Run:
     def _load(self, tell: Callable[[str, float], None]) -> "Session":
         # Start-up makes some 200,000 objects that last, and collecting among them takes a tenth of its time.
         gc.disable()
+        from runactivity.compiling import load_physics
         from runactivity.loading import load_session
         from runactivity.reports.log import RunLog
 
@@ -87,18 +88,11 @@ class Run:
         session = self._session = load_session(self._request, self._settings, log, self._problems, tell)
         if self._request.headless:
             tell("Preparing the physics", 0.6)
-            self._start_physics(session)
+            load_physics()
         gc.freeze()
         gc.enable()
         self._timing["load_s"] = round(time.perf_counter() - PROCESS_START_S, 3)
         return session
-
-    def _start_physics(self, session: "Session") -> None:
-        """The first call loads the kernel, or compiles it. That should not count as simulating."""
-        from runactivity.simulator.train import compile_physics
-
-        self._wait_for_helper()
-        compile_physics()
 
     def _show(self, session: "Session | None") -> None:
         """The simulator loads on another thread while the window opens and shows how far it has come."""
@@ -119,13 +113,14 @@ class Run:
                 loading.show("Highball", *self._stage)
             session = loaded.result()
 
+            from runactivity.compiling import load_physics
             from runactivity.reports.run_report import frame_timing
             from runactivity.viewer.viewer import FIRST_SCENERY_M, Viewer
 
             viewer = Viewer(session, request, display, overlay)
             with viewer.running():
                 viewer.wait_for_scenery(FIRST_SCENERY_M, loading)
-                self._start_physics(session)
+                load_physics()
                 loading.close()
                 viewer.play(request.screenshot, in_motion)
             frames = viewer.render.log

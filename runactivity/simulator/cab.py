@@ -97,4 +97,5 @@ def hand_over(train: Train, autopilot: bool) -> None:
         train.held.clear()
     elif train.now.autopilot:
         set_control(train, "train_brake", brake_position(train, train.now.brake_share))
+        set_control(train, "sander", 0.0)
     train.now.autopilot, train.now.brake_share = autopilot, 0.0

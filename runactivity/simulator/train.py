@@ -10,12 +10,12 @@ import numpy as np
 from runactivity.jit import Floats, Record, Records
 from runactivity.simulator.levers import Lever, levers_of
 from runactivity.simulator.physics.motion import SCRATCH_COLUMNS
-from runactivity.simulator.physics.records import BODY, BODY_SPEC, ENGINE, ENGINE_SPEC, LIMIT, RULES, TRAIN, TRAIN_SPEC
+from runactivity.simulator.physics.records import LIMIT
 from runactivity.simulator.physics.step import advance_train
 from runactivity.simulator.physics.train_spec import TrainSpec
 from runactivity.simulator.physics.train_state import TrainState
 from runactivity.simulator.signalling.state import Authority
-from runactivity.simulator.track.way import PIECE, Way
+from runactivity.simulator.track.way import Way
 from runactivity.simulator.traffic.calls import Call
 from runactivity.simulator.traffic.journey import Journey, Visit
 
@@ -154,12 +154,3 @@ class Train:
             state.engines,
             self._scratch,
         )
-
-
-def compile_physics() -> None:
-    """Compiles the kernel for the types that `Train.advance` passes, without needing a train."""
-    frozen = [np.zeros(1, kind) for kind in (RULES, TRAIN_SPEC, BODY_SPEC, ENGINE_SPEC, float, PIECE)]
-    for array in frozen:
-        array.flags.writeable = False
-    changing = [np.zeros(1, kind) for kind in (LIMIT, TRAIN, BODY, ENGINE)] + [np.zeros((1, 1))]
-    advance_train(0, *frozen, *changing)

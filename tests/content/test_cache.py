@@ -45,7 +45,7 @@ def test_damaged_built_in_content_is_built_again(cache, monkeypatch, damage):
 @pytest.mark.skipif(sys.platform != "linux" or "NUMBA_DISABLE_JIT" in os.environ, reason="needs a cache of its own")
 def test_a_damaged_kernel_is_compiled_again(tmp_path):
     (tmp_path / "k.py").write_text(
-        "from runactivity import jit\njit.kernel_folder = lambda _: 'kernels'\n"
+        "from runactivity import jit\njit.kernel_folder = lambda *_: 'kernels'\n"
         "@jit.kernel\ndef f(x): return 2 * x\nprint(f(21))"
     )
 

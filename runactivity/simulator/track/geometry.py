@@ -80,7 +80,8 @@ def _fill_points(sections: Records, rows: Ints, distances_m: Floats, positions: 
 def points_on(sections: Records, rows: Ints, distances_m: Floats) -> tuple[Floats, Floats]:
     """The position and the tangent at each distance along each of those sections."""
     positions, tangents = np.empty((2, len(rows), 3))
-    _fill_points(sections, np.array(rows, np.int64), np.array(distances_m, np.float64), positions, tangents)
+    frozen = np.broadcast_to(sections, sections.shape) if sections.flags.writeable else sections  # One type to compile.
+    _fill_points(frozen, np.array(rows, np.int64), np.array(distances_m, np.float64), positions, tangents)
     return positions, tangents
 
 
