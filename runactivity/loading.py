@@ -55,9 +55,11 @@ def _going_on(programme: Programme, saved: SavedRun, script: TimedCommands | Non
     """What was left of the save's own script follows on, unless another is given. A replay earns nothing."""
     rest = saved.script if script is None else [line for line in script if line[0] > saved.tick]
     if not replays:
-        return replace(programme, script=rest, journal=saved.journal())
-    replay = Replay(saved.journal(), saved.tick, saved.header.release)
-    return replace(programme, origin=replace(saved.origin, ticket=None), script=saved.commands() + rest, replay=replay)
+        return replace(
+            programme, script=rest, journal=saved.journal(), earlier=saved.earlier() if programme.attended else {}
+        )
+    origin = replace(saved.origin, ticket=None)
+    return replace(programme, origin=origin, script=saved.commands() + rest, replay=Replay(saved))
 
 
 def _with_ticket(origin: Origin, request: RunRequest, problems: Problems) -> Origin:

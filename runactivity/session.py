@@ -13,7 +13,7 @@ from runactivity.reports.journal import Journal
 from runactivity.reports.log import RunLog
 from runactivity.saving.origin import Origin
 from runactivity.saving.replay import Replay
-from runactivity.saving.rewind import Rewinder
+from runactivity.saving.rewind import Copies, Rewinder
 from runactivity.saving.saved_run import Moment, TimedCommands
 from runactivity.saving.saver import Saver
 from runactivity.simulator.activity.recording import Outcome
@@ -38,6 +38,7 @@ class Programme:
     duration_s: float | None = None
     attended: bool = False  # By a person, who may drive on after the activity has ended.
     journal: Journal | None = None  # Of the run so far, if it is resumed.
+    earlier: Copies = field(default_factory=dict)  # Likewise, to rewind to.
     replay: Replay | None = None
 
 
@@ -57,7 +58,7 @@ class Session:
             self.end_tick = self.replay.end_tick
         self._ending: tuple[Outcome, str] | None = None  # It is no part of the state, so a save can go on.
         self._standing_s = 0
-        self._rewinder = Rewinder(simulator) if self.attended else None
+        self._rewinder = Rewinder(simulator, programme.earlier) if self.attended else None
         if programme.journal is None:
             self.journal.note(simulator)
         elif self.attended:
@@ -110,8 +111,8 @@ class Session:
         return debrief(self.simulator, self.journal, *ending)
 
     def moment(self) -> Moment:
-        state = copy_tree(self.simulator.state)
-        return Moment(self.origin, state, self.journal.until(self.tick), self._script[self._obeyed :])
+        state, earlier = copy_tree(self.simulator.state), self._rewinder.worth_saving() if self._rewinder else {}
+        return Moment(self.origin, state, self.journal.until(self.tick), self._script[self._obeyed :], earlier)
 
     def save(self, thumbnail: "Image | None" = None) -> Path:
         """Returns at once. `news` will say how it went."""
@@ -120,7 +121,7 @@ class Session:
     def rewind(self) -> bool:
         if not (self._rewinder and self._rewinder.rewind()):
             return False
-        self.journal = self.journal.until(self.tick)
+        self.journal, self.first_tick = self.journal.until(self.tick), min(self.first_tick, self.tick)
         self._obeyed = bisect_right(self._script, self.tick, key=lambda line: line[0])
         if not self.is_replaying:
             self._let_go()
@@ -153,6 +154,8 @@ class Session:
             self.simulator.advance(0, [self._script[self._obeyed][1]])
             self._obeyed += 1
         if self.is_replaying and self.replay and self.tick >= self.replay.end_tick:
+            if self.replay.check_end(self.simulator):
+                self.news.append(self.replay.difference)
             if self.attended:
                 self.take_over()
                 self.news.append("The replay is over. You have the controls.")

@@ -23,6 +23,7 @@ from runactivity.formats.route import read_route
 from runactivity.formats.service import BookedStop, ServiceRun, read_service, read_traffic
 from runactivity.formats.timetable import read_timetable
 from runactivity.simulator.building import build_railway
+from runactivity.simulator.infrastructure import read_infrastructure
 from runactivity.simulator.railway import Railway
 from runactivity.simulator.signalling.aspects import compile_scripts
 from runactivity.simulator.timetable.checking import check_day
@@ -47,10 +48,10 @@ def check_route(found: Findings) -> None:
         found.need(SOUND, name, find_route_sound(route, name), route_file.where)
     if found.file == route.route_file():
         load_roads(route, route_file, found.problems)
-        _, graph = read_graph(route, found.problems)
-        signals = build_railway(route, route_file, graph, found.problems).signals
-        compile_scripts(signals)
-        for texture in signals.config.lamp_textures:
+        railway = build_railway(route, read_infrastructure(route, found.problems), found.problems)
+        graph = railway.graph
+        compile_scripts(railway)
+        for texture in railway.signals.config.lamp_textures:
             need_texture(found, route.texture_folders(), texture.file, texture.where)
         for tile in sorted({tile_of(x, z) for x, _, z in graph.sections["start"].tolist()}):
             if not any(route.find("TILES", f"{terrain_name(tile, span)}.t") for span in (1, 2)):
@@ -153,7 +154,7 @@ def _graph(route: RouteFolder) -> TrackGraph | None:
 
 @lru_cache(1)
 def _railway(route: RouteFolder) -> Railway:
-    return build_railway(route, *read_graph(route, Problems()), Problems())
+    return build_railway(route, read_infrastructure(route, Problems()), Problems())
 
 
 def forget_track() -> None:

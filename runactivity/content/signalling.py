@@ -20,6 +20,11 @@ class SignalObjects:
     masts: list[Mast] = field(default_factory=list)
     crossings: list[LevelCrossing] = field(default_factory=list)
 
+    @property
+    def listed(self) -> tuple[list[tuple[str, int, dict[int, int]]], list[LevelCrossing]]:
+        """Each mast as its shape, the parts fitted and its heads; and the crossings."""
+        return [(mast.shape, mast.fitted, mast.heads) for mast in self.masts], self.crossings
+
 
 @dataclass
 class SignalFiles:

@@ -14,7 +14,6 @@ from runactivity.simulator.activity.view import WorkOrder
 from runactivity.simulator.commands import SetAutopilot
 from runactivity.simulator.physics.records import TICKS_PER_S
 from runactivity.simulator.simulator import Simulator
-from runactivity.simulator.traffic.register import Record
 
 J_PER_KWH = 3.6e6
 
@@ -72,8 +71,6 @@ def debrief(simulator: Simulator, journal: Journal, outcome: Outcome | None, rea
 def _stops(simulator: Simulator, clock_s: Floats, distance_m: Floats) -> list[Stop]:
     """The driver does not answer for when and where the train stood at the start."""
     start_s = simulator.state.recording.start_s
-    if (journey := simulator.player.journey if simulator.player else None) is None:
-        return []
     return [
         Stop(
             call.station,
@@ -85,7 +82,7 @@ def _stops(simulator: Simulator, clock_s: Floats, distance_m: Floats) -> list[St
             visit.missed,
             None if visit.arrival_s is None else float(np.interp(visit.arrival_s, clock_s, distance_m)),
         )
-        for call, visit in zip(journey.calls, journey.progress.visits, strict=True)
+        for call, visit in (simulator.player.stops if simulator.player else ())
     ]
 
 
@@ -117,7 +114,7 @@ def _conduct(simulator: Simulator, harsh_stops: int) -> Conduct:
 
 def _traffic_rows(simulator: Simulator) -> list[tuple[str, str]]:
     traffic = simulator.state.traffic
-    records = [*map(Record.of, traffic.trains.values()), *traffic.gone]
+    records = traffic.records
     calls = [(call, visit) for record in records for call, visit in record.stops]
     late_s = [visit.arrival_s - call.booked_arrival_s for call, visit in calls if visit.arrival_s is not None]
     return [

@@ -21,6 +21,7 @@ from runactivity.formats.texture import read_texture
 from runactivity.formats.track_database import END, JUNCTION, VECTOR
 from runactivity.formats.world import KINDS, read_world
 from runactivity.simulator.building import build_railway
+from runactivity.simulator.infrastructure import read_infrastructure
 from runactivity.simulator.physics.train_spec import train_spec
 from runactivity.simulator.signalling.aspects import state_at_rest
 from runactivity.simulator.track.graph import TrackGraph
@@ -77,8 +78,8 @@ def inspect(path: Path, installs: Iterable[Path], problems: Problems) -> Json:
 
 
 def _route(route: RouteFolder, problems: Problems) -> Json:
-    route_file, graph = read_graph(route, problems)
-    railway = build_railway(route, route_file, graph, problems)
+    built = read_infrastructure(route, problems)
+    route_file, graph, railway = built.route_file, built.graph, build_railway(route, built, problems)
     aspects, paths = state_at_rest(railway).aspects, locate(route.folder, "PATHS")
     kinds, lengths_m = graph.nodes["kind"][1:], graph.sections["length_m"]
     named = {"vector": VECTOR, "junction": JUNCTION, "end": END}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from runactivity.jit import Floats
+from runactivity.reports.witnesses import WITNESSES, checksums
 from runactivity.simulator.physics.records import GRAVITY, TICKS_PER_S
 from runactivity.simulator.simulator import Simulator
 
@@ -23,6 +24,11 @@ class Sheet:
     def column(self, name: str) -> Floats:
         return np.array(self.numbers[self.columns.index(name) :: len(self.columns)])
 
+    def row(self, index: int) -> dict[str, float]:
+        """Empty if there is no such row."""
+        first = index * len(self.columns)
+        return dict(zip(self.columns, self.numbers[first : first + len(self.columns) or None], strict=False))
+
     def until(self, tick: int) -> "Sheet":
         count = int(self.column("tick").searchsorted(tick, side="right"))
         return Sheet(self.columns, self.numbers[: count * len(self.columns)])
@@ -36,11 +42,13 @@ class Journal:
     traffic: Sheet = field(default_factory=lambda: Sheet(("tick", "train", "node", "at_m")))
     # The number under which each train is noted, by its id, its name and "player", "passenger" or "freight".
     trains: dict[tuple[int, str, str], int] = field(default_factory=dict)
+    checksums: Sheet = field(default_factory=lambda: Sheet(("tick", *WITNESSES)))
 
     def until(self, tick: int) -> "Journal":
         traffic = self.traffic.until(tick)
         last = traffic.column("train").max(initial=-1)
-        return Journal(self.driving.until(tick), traffic, {key: at for key, at in self.trains.items() if at <= last})
+        trains = {key: at for key, at in self.trains.items() if at <= last}
+        return Journal(self.driving.until(tick), traffic, trains, self.checksums.until(tick))
 
     def note(self, simulator: Simulator) -> None:
         """Once a second."""
@@ -53,6 +61,7 @@ class Journal:
             self.driving.numbers.extend((tick, distance_m, abs(speed_mps), limit_mps, gradient, emergency))
         if tick % TRAFFIC_TICKS == 0:
             self._note_traffic(simulator, tick)
+            self.checksums.numbers.extend((tick, *checksums(simulator.state)))
 
     def _note_traffic(self, simulator: Simulator, tick: int) -> None:
         for train in simulator.state.traffic.trains.values():

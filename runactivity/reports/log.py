@@ -17,19 +17,9 @@ _COLUMNS = {
     "limit_mps": "%.2f",
     **dict.fromkeys(("wheel_slip", "brake_skid"), "%d"),
 }
-_TRAIN_FIELDS = [
-    "distance_m",
-    "speed_mps",
-    "impulse_ns",
-    "peak_coupler_n",
-    "brake_n",
-    "resistance_n",
-    "gravity_n",
-    "main_pa",
-    "limit_mps",
-    "slipped",
-    "skidded",
-]
+_MOTION = ["distance_m", "speed_mps", "impulse_ns"]
+_FORCES = ["peak_coupler_n", "brake_n", "resistance_n", "gravity_n"]
+_WARNINGS = ["limit_mps", "slipped", "skidded"]
 
 
 class RunLog:
@@ -39,24 +29,24 @@ class RunLog:
         file.write(",".join([*_COLUMNS, *CONTROL_NAMES]) + "\n")
 
     def add_row(self, time_s: int, train: Train) -> None:
-        state, lead = train.state, train.spec.lead
-        distance_m, speed_mps, impulse_ns, coupler_n, brake_n, resistance_n, gravity_n, main_pa, *rest = state.whole[
-            _TRAIN_FIELDS
-        ].item()
-        pipes_pa, cylinders_pa, engine = (
-            state.bodies["pipe_pa"],
-            state.bodies["cylinder_pa"],
-            train.spec.whole["lead_engine"].item(),
-        )
+        now, lead, engine = train.now, train.spec.lead, train.spec.whole["lead_engine"].item()
+        pipes_pa, cylinders_pa = train.state.bodies["pipe_pa"], train.state.bodies["cylinder_pa"]
         pressures_pa = pipes_pa.item(lead), pipes_pa.item(-1), cylinders_pa.item(lead), cylinders_pa.item(-1)
-        if (controls := state.whole["controls"].tobytes()) != self._controls:
-            self._controls, self._controls_text = (
-                controls,
-                "".join(f",{value:.3g}" for value in state.whole["controls"].item()),
-            )
+        engines = train.state.engines
+        boiler_pa, rpm = (engines[name].item(engine) if len(engines) else 0.0 for name in ("boiler_pa", "rpm"))
         figures = (
-            *(time_s, distance_m, speed_mps, impulse_ns, *(pressure / PSI for pressure in pressures_pa)),
-            *(coupler_n, brake_n, resistance_n, gravity_n, main_pa / PSI),
-            *(state.engines["boiler_pa"].item(engine) / PSI, state.engines["rpm"].item(engine), *rest),
+            time_s,
+            *(now[name] for name in _MOTION),
+            *(pressure_pa / PSI for pressure_pa in pressures_pa),
+            *(now[name] for name in _FORCES),
+            *(now.main_pa / PSI, boiler_pa / PSI, rpm),
+            *(now[name] for name in _WARNINGS),
         )
-        self._file.write(f"{self._row % figures}{self._controls_text}\n")
+        self._file.write(f"{self._row % figures}{self._levers(train)}\n")
+
+    def _levers(self, train: Train) -> str:
+        """They seldom move, and there are many."""
+        controls = train.state.whole["controls"]
+        if (present := controls.tobytes()) != self._controls:
+            self._controls, self._controls_text = present, "".join(f",{value:.3g}" for value in controls.item())
+        return self._controls_text

@@ -116,7 +116,16 @@ def _railway(report: Json, graphs: Iterable[Element], units: Units) -> Iterator[
         key = "The player's train is red, other passenger trains blue and freight amber. Point at a line for its name."
         yield _section("Time and distance", *drawn, tag("p", key, class_="soft"))
     trains, problems = report["trains"], report["problems"]
-    header = ("Train", "Kind", "Steering", "Vehicles", "Distance", "Top speed", "Calls made", "Not placed because")
+    header = (
+        "Train",
+        "Kind",
+        "Steering",
+        "Vehicles",
+        "Distance",
+        "Top speed",
+        "Calls made",
+        "Left out because",
+    )
     yield _folded(f"Trains ({len(trains)})", table(header, (_train_row(t, units) for t in trains)), len(trains) < 30)
     if problems:
         rows = ((p["file"] + (f":{p['line']}" if p["line"] else ""), p["message"]) for p in problems)

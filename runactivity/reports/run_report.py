@@ -50,7 +50,7 @@ def frame_timing(first_frame_s: float, frame_s: list[float], draw_calls: list[in
 def train_entries(simulator: Simulator) -> list[Json]:
     """The player's comes first."""
     traffic, workings = simulator.state.traffic, simulator.scenario.traffic
-    records = [*map(Record.of, traffic.trains.values()), *traffic.gone]
+    records = traffic.records
     for due in traffic.queue:
         reason = "it was waiting for its track to be free" if due.try_at_s > due.booked_s else "it was not yet due"
         records.append(Record(workings[due.working].name, "ai", False, reason))

@@ -18,7 +18,6 @@ from runactivity.reports.train_graph import Track, train_graphs
 from runactivity.reports.units import clock
 from runactivity.simulator.physics.records import TICKS_PER_S
 from runactivity.simulator.simulator import Simulator
-from runactivity.simulator.track.geometry import points_on
 from runactivity.simulator.track.graph import TrackGraph
 
 Json = dict[str, Any]
@@ -57,10 +56,8 @@ def _as_text(name: str) -> str:
 def _tracks(simulator: Simulator, journal: Journal) -> Iterator[Track]:
     traffic = journal.traffic
     clock_s = simulator.state.recording.start_s + traffic.column("tick") / TICKS_PER_S
-    places, trains = (
-        _places(simulator.railway.graph, traffic.column("node"), traffic.column("at_m")),
-        traffic.column("train"),
-    )
+    places = _places(simulator.railway.graph, traffic.column("node"), traffic.column("at_m"))
+    trains = traffic.column("train")
     for (_, name, style), train in journal.trains.items():
         if len(rows := np.flatnonzero(trains == train)):
             yield Track(name, style, clock_s[rows], places[rows])
@@ -74,8 +71,5 @@ def _stations(simulator: Simulator) -> dict[str, Floats]:
 
 
 def _places(graph: TrackGraph, nodes: Floats, distances_m: Floats) -> Floats:
-    """(x, z) of many places at once."""
-    sections, span_m = graph.sections, max(graph.length_m) + 1
-    starts = sections["node"] * span_m + sections["offset_m"]
-    rows = (starts.searchsorted(nodes * span_m + distances_m.clip(0, span_m - 1), side="right") - 1).clip(0)
-    return points_on(sections, rows, distances_m - sections["offset_m"][rows])[0][:, ::2]
+    """(x, z) of many places at once. Those from a save may be anywhere."""
+    return graph.positions_at(nodes.clip(0, len(graph.nodes) - 1).astype(np.int64), distances_m)[:, ::2]

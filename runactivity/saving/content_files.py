@@ -10,12 +10,13 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from runactivity.content.built_in import common_install, route_install
 from runactivity.content.installs import find_file, full_path
+from runactivity.content.stamps import SCENERY_FOLDERS
 from runactivity.folders import cache_folder, write_atomically
 
 BUILT_IN = "built-in/"
 _INSTALLS = {"common": common_install, "route": route_install}
 _OPERATING = (".trk", ".tdb", ".dat", ".act", ".srv", ".trf", ".pat", ".con", ".csv", ".stations", "-or", "_or")
-_SCENERY = ("world", "tiles", "lo_tiles", "terrtex", "textures", "shapes", "envfiles", "sound", "trainset")
+_SCENERY = ("world", *SCENERY_FOLDERS)
 
 
 def name_of(path: Path) -> str:

@@ -6,6 +6,7 @@ from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from runactivity.saving.checks import check_commands, require
 from runactivity.saving.content_files import BUILT_IN, ContentFinder, carried, name_of, operating_files
 from runactivity.saving.origin import Origin
 from runactivity.saving.rebuilding import MISSHAPEN, Rebuilder
+from runactivity.saving.rewind import Copies, StoredState
 from runactivity.saving.state_file import flat_state, rebuilt_state
 from runactivity.simulator.commands import Command
 from runactivity.simulator.physics.records import TICKS_PER_S
@@ -28,7 +30,8 @@ from runactivity.simulator.state_tree import Flattener
 
 TimedCommands = list[tuple[int, Command]]
 RUN, STATE = "run.json", "state.json"
-_SHEETS = ("driving", "traffic")
+_SHEETS = ("driving", "traffic", "checksums")
+_EARLIER = "earlier/"
 
 
 @dataclass(frozen=True)
@@ -48,15 +51,17 @@ class Moment:
     state: State
     journal: Journal
     script: TimedCommands  # Those still to come.
+    earlier: Copies = field(default_factory=dict)  # To rewind to.
     thumbnail: bytes | None = None
 
     def write(self, path: Path, simulator: Simulator) -> None:
         state, vehicle_files = flat_state(self.state, simulator)
         origin = self.origin.renamed(lambda name: name_of(Path(name)))
-        objects = simulator.railway.signals.files.objects
-        masts = [(mast.shape, mast.fitted, mast.heads) for mast in objects.masts]
-        run = _Run(origin, self.script, self.journal.trains, masts, objects.crossings)
+        run = _Run(origin, self.script, self.journal.trains, *simulator.railway.signals.files.objects.listed)
         members = {RUN: _json(Flattener(lambda *_: None).flatten(run)), STATE: _json(state)}
+        for tick, copy in self.earlier.items():
+            text = copy.text if isinstance(copy, StoredState) else _json(flat_state(copy, simulator)[0])
+            members[f"{_EARLIER}{tick}.json"] = text
         for name in _SHEETS:
             sheet: Sheet = getattr(self.journal, name)
             members |= {
@@ -109,13 +114,33 @@ class SavedRun:
         except MISSHAPEN as error:
             raise damaged(self._archive.path) from error
 
+    @property
+    def stored_fields(self) -> Any:
+        return self._state["state"]
+
+    def state(self, simulator: Simulator) -> State:
+        with self.reading():
+            return rebuilt_state(self._state, simulator, self._finder, self.origin.source)
+
     def restore(self, simulator: Simulator) -> None:
         with self.reading():
-            simulator.restore(rebuilt_state(self._state, simulator, self._finder, self.origin.source))
+            simulator.restore(self.state(simulator))
+
+    def earlier(self) -> Copies:
+        with self.reading():
+            names = {int(Path(name).stem): name for name in self._archive.names if name.startswith(_EARLIER)}
+        texts = {tick: self._archive.member(names[tick]) for tick in sorted(names) if 0 <= tick < self.tick}
+        return {tick: StoredState(text, partial(self._earlier_state, tick, text)) for tick, text in texts.items()}
+
+    def _earlier_state(self, tick: int, text: bytes, simulator: Simulator) -> State:
+        with self.reading():
+            state = rebuilt_state(json.loads(text), simulator, self._finder, self.origin.source)
+            require(state.recording.tick == tick)
+        return state
 
     def commands(self) -> TimedCommands:
         with self.reading():
-            commands: TimedCommands = Rebuilder({}).rebuild(TimedCommands, self._state["state"]["commands"])
+            commands: TimedCommands = Rebuilder({}).rebuild(TimedCommands, self.stored_fields["commands"])
             check_commands(commands)
         return commands
 

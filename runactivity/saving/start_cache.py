@@ -9,11 +9,13 @@ from contextlib import suppress
 from dataclasses import astuple, replace
 from pathlib import Path
 
+from runactivity.content.installs import override_of
+from runactivity.content.stamps import route_stamp, stamp
 from runactivity.fingerprint import source_fingerprint
 from runactivity.folders import cache_folder, write_atomically
 from runactivity.formats.filenames import files_in, locate
 from runactivity.formats.problems import Problem, UnusableFile
-from runactivity.saving.content_files import ContentFinder, operating_files
+from runactivity.saving.content_files import ContentFinder
 from runactivity.saving.origin import Origin
 from runactivity.saving.rebuilding import MISSHAPEN
 from runactivity.saving.state_file import flat_state, rebuilt_state
@@ -21,12 +23,14 @@ from runactivity.simulator.simulator import Simulator
 
 WORTH_KEEPING_S = 0.25
 STARTS_KEPT = 30
-_SHARED_FOLDERS = ("GLOBAL", "TRAINS/CONSISTS", "TRAINS/TRAINSET")
+_SHARED_FOLDERS = ("TRAINS/CONSISTS", "TRAINS/TRAINSET")
 
 
 def start(simulator: Simulator, origin: Origin, run_forward: Callable[[], None]) -> None:
     """Calls `run_forward` to start the simulator, unless the same start has been made before."""
-    key = hashlib.sha256(repr(replace(origin, ticket=None)).encode()).hexdigest()[:32]
+    plan = simulator.scenario.day_plan
+    day = origin.day if plan and plan.tables.stabled else ""  # Nothing else depends on the date.
+    key = hashlib.sha256(repr(replace(origin, ticket=None, day=day)).encode()).hexdigest()[:32]
     path = cache_folder() / "starts" / key
     with suppress(OSError, zlib.error, UnusableFile, *MISSHAPEN):  # A damaged entry is made again.
         entry = json.loads(zlib.decompress(path.read_bytes()))
@@ -58,9 +62,8 @@ def _keep(path: Path, simulator: Simulator, origin: Origin, problems: list[Probl
 def _made_from(simulator: Simulator, origin: Origin, vehicle_files: Iterable[Path]) -> str:
     """A digest of our own source, and of the size and time of every file that the state could depend on."""
     route = simulator.scenario.route
-    folders = [locate(install, name) for install in route.installs for name in _SHARED_FOLDERS]
-    folders += [locate(route.folder, "WORLD"), *map(Path, origin.files.values())]
-    files = [*operating_files(route.folder), *vehicle_files, *map(Path, origin.files.values())]
+    named = list(map(Path, origin.files.values()))
+    folders = [locate(install, name) for install in route.installs for name in _SHARED_FOLDERS] + named
+    files = [*named, *(each for file in vehicle_files for each in (file, override_of(file)))]
     files += [file for folder in folders if folder and folder.is_dir() for file in files_in(folder)]
-    stamps = [(str(file), status.st_size, status.st_mtime_ns) for file in files for status in [file.stat()]]
-    return hashlib.sha256(repr((source_fingerprint("runactivity.loading"), stamps)).encode()).hexdigest()
+    return source_fingerprint("runactivity.loading") + route_stamp(route) + stamp(files)

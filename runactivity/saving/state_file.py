@@ -37,6 +37,12 @@ def flat_state(state: State, simulator: Simulator) -> tuple[Json, list[Path]]:
     return {"fit": fit_of(simulator), "state": Flattener(listed).flatten(state), **lists}, files
 
 
+def flat_contents(state: State) -> Json:
+    """For comparing: ways, specs and vehicle types are written out wherever they are used."""
+    flat: Json = Flattener(lambda _, contents: contents).flatten(state)
+    return flat
+
+
 def rebuilt_state(flat: Json, simulator: Simulator, finder: ContentFinder, source: Path) -> State:
     """`source` is the activity, timetable or path that the run began with."""
     railway = simulator.railway

@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from runactivity.content.route_data import load_catalogue, load_track
 from runactivity.content.scenario import Scenario
 from runactivity.content.signalling import SignalObjects
+from runactivity.formats.cells import DAY_S
 from runactivity.formats.problems import Problems
-from runactivity.formats.route import read_route
 from runactivity.settings.model import Settings
 from runactivity.simulator import cab
 from runactivity.simulator.activity.commands import CrewCommand
@@ -27,6 +26,7 @@ from runactivity.simulator.commands import (
     ThrowSwitch,
     ToggleControl,
 )
+from runactivity.simulator.infrastructure import infrastructure_of
 from runactivity.simulator.physics.records import TICK_S, TICKS_PER_S
 from runactivity.simulator.physics.train_state import Supplies, shut_down
 from runactivity.simulator.signalling.aspects import state_at_rest
@@ -34,8 +34,6 @@ from runactivity.simulator.snapshot import Snapshot
 from runactivity.simulator.snapshots import Snapshots
 from runactivity.simulator.state import State
 from runactivity.simulator.state_tree import hash_tree
-from runactivity.simulator.track.graph import TrackGraph
-from runactivity.simulator.traffic.calls import DAY_S
 from runactivity.simulator.traffic.changing import take_train
 from runactivity.simulator.traffic.control import TrafficControl
 from runactivity.simulator.traffic.dispatcher import Dispatcher
@@ -55,19 +53,10 @@ class Simulator:
         self, scenario: Scenario, settings: Settings, problems: Problems, known: SignalObjects | None = None
     ) -> None:
         self.scenario, self.settings, self.problems = scenario, settings, problems
-        self.route_file = read_route(scenario.route.route_file(), problems)
-        database = load_track(scenario.route, self.route_file, problems)
-        self.catalogue = load_catalogue(scenario.route, problems)
-        graph = TrackGraph(database, self.catalogue, problems)
+        built = infrastructure_of(scenario.route, problems, known)
+        self.route_file, self.catalogue = built.route_file, built.catalogue
         self.railway = build_railway(
-            scenario.route,
-            self.route_file,
-            graph,
-            problems,
-            settings,
-            scenario.weather,
-            scenario.restricted_zones,
-            known,
+            scenario.route, built, problems, settings, scenario.weather, scenario.restricted_zones
         )
         self._plot = Plot.of(scenario, self.railway, settings)
         self.day: Day | None = None

@@ -101,6 +101,10 @@ class Train:
         return speed_mps * (speed_mps / (2 * max(self.now.planned_mps2, 0.05)) + 5.0)
 
     @property
+    def is_standing(self) -> bool:
+        return bool(abs(self.now.speed_mps) < STANDING_MPS)
+
+    @property
     def has_driver(self) -> bool:
         return self.journey is not None or self.kind == "player"
 
@@ -137,6 +141,9 @@ class Train:
     def end_m(self, direction: float) -> float:
         """The end that leads when it moves in that direction."""
         return self.high_m if direction > 0 else self.low_m
+
+    def stop_dead(self) -> None:
+        self.state.bodies["speed_mps"] = self.now.speed_mps = 0.0
 
     def advance(self, ticks: int) -> None:
         spec, state = self.spec, self.state

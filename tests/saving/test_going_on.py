@@ -9,11 +9,12 @@ import pytest
 from runactivity.content.built_in import first_activity, route_install
 from runactivity.saving.archive import list_saves, open_archive
 from runactivity.saving.saved_run import SavedRun
+from runactivity.simulator import infrastructure
 from runactivity.simulator.commands import PushLever, SetControl
 from runactivity.simulator.scripts import SCRIPT_COMMANDS
 from runactivity.simulator.state_tree import copy_tree, hash_tree
 from tests.support.commands import report_of
-from tests.support.layouts import plain_line, write_activity
+from tests.support.layouts import plain_line, signalled_line, write_activity
 from tests.support.sessions import rewrite, run, saved, session_of
 from tests.support.shunter import built_in
 
@@ -46,7 +47,8 @@ def test_every_built_in_activity_resumes_and_replays_exactly(tmp_path):
         whole = session_of(activity, 300, autopilot=True)
         save = saved(whole, tmp_path / "half.save")
         hashes = {state_hash(run(whole, 300)), state_hash(session_of(None, 300, resume=save))}
-        assert hashes == {state_hash(session_of(None, 600, replay=save, duration_s=600))}, activity.name
+        replay = session_of(None, 600, replay=save, duration_s=600)
+        assert (hashes, list(replay.news)) == ({state_hash(replay)}, []), activity.name
 
 
 def test_a_timetable_keeps_its_date_and_resumes_exactly(tmp_path):
@@ -125,6 +127,42 @@ def test_a_replay_that_no_longer_reproduces_says_when_and_its_save_still_resumes
     assert session_of(resume=save).simulator.player.now.speed_mps == first.simulator.player.now.speed_mps
 
 
+def test_a_replay_notices_within_ten_seconds_a_difference_that_moves_no_train(line, tmp_path):
+    save = saved(session_of(line, 60), tmp_path / "s.save")
+    replay = session_of(None, 12, replay=save)
+    replay.simulator.player.state.engines["fuel"] -= 0.01
+    (news,) = run(replay, 60).news
+    assert news.startswith("20 s into the replay, an engine or its fuel")
+
+
+def test_a_replay_ends_by_comparing_every_field_that_its_save_has(line, tmp_path):
+    save = saved(session_of(line, 15.5, autopilot=True), tmp_path / "s.save")
+    rewrite(save, "state.json", lambda flat: flat["state"]["traffic"].update(last_id=9, dropped_since=1))
+    assert "traffic.last_id" in session_of(None, 20, replay=save).news[0]
+    rewrite(save, "state.json", lambda flat: flat["state"]["traffic"].pop("last_id"))
+    rewrite(save, "checksums/brakes.f64", lambda column: bytes(len(column)))
+    assert not session_of(None, 20, replay=save).news
+
+
+def test_rewinding_goes_on_back_past_the_moment_of_resuming_and_of_resuming_again(line, tmp_path):
+    session, hashes = run(session_of(line, attended=True), 3.5, *AWAY), []
+    for step in range(9):
+        hashes.append(state_hash(run(session, 0, SetControl("throttle", step % 3 / 4))))
+        run(session, 30)
+        if step in (6, 7):
+            session = session_of(attended=True, resume=saved(session, tmp_path / "s.save"))
+    for expected in hashes[::-1]:
+        assert session.rewind()
+        assert state_hash(session) == expected
+
+
+def test_a_rewind_stops_short_of_a_saved_state_that_cannot_be_used(line, tmp_path):
+    save = saved(session_of(line, 50, attended=True), tmp_path / "s.save")
+    rewrite(save, "earlier/0.json", lambda flat: flat.pop("state"))
+    session = session_of(None, 10, attended=True, resume=save)
+    assert (session.rewind(), session.tick, session.rewind()) == (True, 50 * 50, False)
+
+
 def test_each_rewind_goes_back_30_s_to_exactly_what_was_for_up_to_ten_minutes(line):
     session, hashes = run(session_of(line, attended=True), 3.5, *AWAY), []
     for step in range(22):
@@ -172,12 +210,30 @@ def test_a_start_is_taken_from_the_cache_until_a_file_changes(line, tmp_path, mo
     monkeypatch.setattr("runactivity.saving.start_cache.cache_folder", lambda: tmp_path)
     first = session_of(line, 30, autopilot=True)
     monkeypatch.setattr("runactivity.simulator.simulator.Simulator.start", lambda *_, **__: 1 / 0)
-    assert state_hash(session_of(line, 30, autopilot=True)) == state_hash(first)
+    assert state_hash(session_of(line, 30, autopilot=True, day=date(2001, 2, 3))) == state_hash(first)
     with pytest.raises(ZeroDivisionError):
         session_of(line, seed=1)
     next(tmp_path.glob("install/TRAINS/CONSISTS/*.con")).touch()
     with pytest.raises(ZeroDivisionError):
         session_of(line)
+
+
+def test_a_route_is_taken_from_the_cache_with_its_problems_until_a_file_changes(tmp_path, monkeypatch):
+    monkeypatch.setattr(infrastructure, "WORTH_KEEPING_NODES", 0)
+    monkeypatch.setattr(infrastructure, "cache_folder", lambda: tmp_path)
+    activity = write_activity(tmp_path / "install", signalled_line())
+    (script := activity.parent.parent / "sigscr.dat").unlink()
+    first = session_of(activity, 30, autopilot=True)
+    (entry,) = (tmp_path / "routes").iterdir()
+    entry.write_bytes(entry.read_bytes()[:-200] + bytes(200))
+    assert state_hash(session_of(activity, 30, autopilot=True)) == state_hash(first)
+    monkeypatch.setattr(infrastructure, "read_infrastructure", lambda *_: 1 / 0)
+    again = session_of(activity, 30, autopilot=True)
+    assert state_hash(again) == state_hash(first)
+    assert any("sigscr.dat is missing" in problem.message for problem in again.simulator.problems)
+    script.touch()
+    with pytest.raises(ZeroDivisionError):
+        session_of(activity)
 
 
 def test_a_career_run_keeps_its_ticket_in_a_save_but_not_in_a_replay(tmp_path):

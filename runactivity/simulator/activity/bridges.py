@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from runactivity.simulator.activity.crew import is_standing
 from runactivity.simulator.activity.state import Bridge
 from runactivity.simulator.activity.tables import Road, Table
 from runactivity.simulator.activity.view import TableView
@@ -59,7 +58,7 @@ class WorkedTable:
                 for train in aboard
             ):
                 return f"The {name} can move only when it is clear, or your whole train is on it"
-            if aboard and (not is_standing(rider) or value_of(rider, "throttle")):
+            if aboard and (not rider.is_standing or value_of(rider, "throttle")):
                 return f"Stop on the {name} and shut the throttle first"
             bridge.rider, bridge.left_from = rider.id if aboard else None, bridge.position
         bridge.position, bridge.direction, bridge.since_tick, bridge.target = self.position(tick), direction, tick, None
@@ -81,8 +80,8 @@ class WorkedTable:
         if rider and was_on and road and (middle_m := self._middle_m(rider, was_on)) is not None:
             graph, (node, at_m) = rider.way.graph, road.middle
             heading = table.turned(rider.way.points_at(np.array([middle_m]))[1][0], bridge.target - bridge.left_from)
-            forward = bool(graph.point_at(road.middle)[1] @ heading > 0)
-            relocate(rider, Step(node, forward), middle_m - (at_m if forward else graph.length_m[node] - at_m))
+            step = Step(node, bool(graph.point_at(road.middle)[1] @ heading > 0))
+            relocate(rider, step, middle_m - graph.into_m(step, at_m))
         bridge.position, bridge.direction, bridge.target, bridge.rider = bridge.target, 0, None, None
         return True
 

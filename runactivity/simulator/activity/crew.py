@@ -7,11 +7,11 @@ from runactivity.simulator.activity.commands import SetFitting
 from runactivity.simulator.cab import brake_position, set_control, value_of
 from runactivity.simulator.physics.hoses import join_all_hoses, vent_loose_hoses
 from runactivity.simulator.physics.train_spec import train_spec
-from runactivity.simulator.physics.train_state import apply_brakes, charge_brakes
-from runactivity.simulator.train import STANDING_MPS, Train
+from runactivity.simulator.physics.train_state import charge_brakes
+from runactivity.simulator.traffic.placing import PARKED_BRAKE_SHARE, park
+from runactivity.simulator.train import Train
 
 UNCOUPLING_MPS = 15 * KPH
-CAB_CHANGE_BRAKE_SHARE = 0.6
 # Each fitting's field, whether that is set when the fitting is on, and the words for on and off.
 _FITTINGS = {
     "handbrake": ("handbrake", True, "handbrake on", "handbrake off"),
@@ -21,10 +21,6 @@ _FITTINGS = {
     "bleed_valve": ("bleeding", True, "bleeding its brake", "bleed valve shut"),
     "power": ("cut_out", False, "power on", "power cut out"),
 }
-
-
-def is_standing(train: Train) -> bool:
-    return bool(abs(train.now.speed_mps) < STANDING_MPS)
 
 
 def set_fitting(train: Train, command: SetFitting) -> str:
@@ -72,7 +68,7 @@ def change_cab(train: Train, problems: Problems) -> str:
     present = spec.lead, spec.rear_cab
     if not set(cabs) - {present}:
         return "This train has no other cab"
-    if train.now.autopilot or not is_standing(train) or value_of(train, "throttle") > 0:
+    if train.now.autopilot or not train.is_standing or value_of(train, "throttle") > 0:
         return "To change cab, stop the train and shut the throttle, with the autopilot off"
     lead, rear = cabs[(cabs.index(present) + 1) % len(cabs) if present in cabs else 0]
     move_to_cab(train, lead, rear, problems)
@@ -89,15 +85,14 @@ def move_to_cab(train: Train, lead: int, rear: bool, problems: Problems) -> None
         train.now.controls.doors_left, train.now.controls.doors_right = right, left
     for control in ("throttle", "reverser", "engine_brake", "dynamic_brake", "gear"):
         set_control(train, control, 0.0)
-    set_control(train, "train_brake", brake_position(train, CAB_CHANGE_BRAKE_SHARE))
+    set_control(train, "train_brake", brake_position(train, PARKED_BRAKE_SHARE))
 
 
 def initialise_brakes(train: Train) -> str:
-    if not is_standing(train):
+    if not train.is_standing:
         return "Stop the train first"
     train.now.controls.hoses = 1.0
     join_all_hoses(train.state.bodies)
     charge_brakes(train.spec, train.state)
-    apply_brakes(train.spec, train.state, CAB_CHANGE_BRAKE_SHARE)
-    set_control(train, "train_brake", brake_position(train, CAB_CHANGE_BRAKE_SHARE))
+    park(train)
     return "The brakes are connected, charged and applied"

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 
 from runactivity.simulator.activity.bridges import WORKED_WITHIN_M, WorkedTable, bridge_at_rest
-from runactivity.simulator.activity.crew import is_standing
 from runactivity.simulator.activity.recording import Recording
 from runactivity.simulator.activity.state import ActivityState
 from runactivity.simulator.activity.supplies import SupplyPoints, fill
@@ -39,18 +38,18 @@ class Depot:
                 self._recording.tell(f"The {worked.table.name} is lined up")
             if player and player.now.speed_mps and (overrun_m := worked.overrun_m(player)):
                 player.state.bodies["position_m"] -= overrun_m
-                player.state.bodies["speed_mps"] = player.now.speed_mps = 0.0
+                player.stop_dead()
                 self._control.mishaps.trip(player, f"reached the open pit of the {worked.table.name}")
         if player and self._state.refilling:
             self.refill(player, 1.0)
 
     def refill(self, train: Train, seconds: float) -> None:
         """For so long, from every supply point that the train stands beside. It goes on while the key is held."""
-        beside = list(self._supplies.beside(train)) if is_standing(train) else []
+        beside = list(self._supplies.beside(train)) if train.is_standing else []
         taking = dict.fromkeys(point.supply.name for row, point in beside if fill(train, row, point, seconds))
         self._state.refilling = " and ".join(taking) if value_of(train, "refuel") and seconds < math.inf else ""
         if not beside:
-            self._recording.tell("There is no supply point for this train here" if is_standing(train) else "Stop first")
+            self._recording.tell("There is no supply point for this train here" if train.is_standing else "Stop first")
         elif not self._state.refilling:
             self._recording.tell(f"Full of {' and '.join(dict.fromkeys(point.supply.name for _, point in beside))}")
         elif not seconds:

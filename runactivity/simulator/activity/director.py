@@ -33,7 +33,7 @@ from runactivity.simulator.railway import Railway
 from runactivity.simulator.rules import rules_from
 from runactivity.simulator.state import State
 from runactivity.simulator.traffic.control import TrafficControl
-from runactivity.simulator.traffic.mishaps import GIVE_UP_AFTER_S
+from runactivity.simulator.traffic.mishaps import LONGEST_WAIT_S
 from runactivity.simulator.train import Train
 
 AT_THE_END_M = 10.0
@@ -178,11 +178,11 @@ class Director:
             recording.judge(journey)
         if player.id in self._state.day.jobs:
             return
-        if recording.outcome or not player.is_driven_by_computer or not crew.is_standing(player):
+        if recording.outcome or not player.is_driven_by_computer or not player.is_standing:
             return
         others = (train for train in self._trains.values() if train is not player)
         has_traffic = bool(self._state.traffic.queue) or any(
-            train.journey and train.authority.waited_s < GIVE_UP_AFTER_S for train in others
+            train.journey and train.authority.waited_s < LONGEST_WAIT_S for train in others
         )
         if _is_at_end(player) and not events.may_change_in_time(self._activity, recording.tick, has_traffic):
             recording.end("waiting", f"The autopilot can go no further. {events.awaited(self._activity)}".strip())

@@ -3,9 +3,6 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
-from runactivity.formats.coordinates import world_positions
 from runactivity.formats.events import Event, ServiceName
 from runactivity.simulator.cab import value_of
 from runactivity.simulator.physics.records import CONTROL_NAMES
@@ -117,6 +114,5 @@ def _uids_of(train: Train) -> list[int]:
 def _place(event: Event, graph: TrackGraph) -> Place | None:
     if event.location is None:
         return None
-    tile_x, tile_z, x, z, radius_m = event.location
-    point = world_positions(np.array([tile_x, tile_z, x, 0.0, z]))
-    return next(iter(graph.places_near(point, max(2 * SNAP_M, min(radius_m, 100.0)), False)), None)
+    within_m = max(2 * SNAP_M, min(event.location[4], 100.0))
+    return next(iter(graph.places_at(event.location[:4], within_m)), None)

@@ -8,7 +8,7 @@ from runactivity.simulator.railway import Railway
 from runactivity.simulator.signalling.functions import FUNCTIONS, ScriptFunctions
 from runactivity.simulator.signalling.lookout import Lookout
 from runactivity.simulator.signalling.programs import Compiler, Program
-from runactivity.simulator.signalling.signals import NO_FUNCTION, NORMAL, Head, HeadType, Meaning, Signal, Signals
+from runactivity.simulator.signalling.signals import NO_FUNCTION, NORMAL, Head, HeadType, Meaning, Signal
 from runactivity.simulator.signalling.state import Block, SignallingState
 from runactivity.simulator.train import Train
 
@@ -26,8 +26,9 @@ def state_at_rest(railway: Railway, failed_items: Collection[int] = ()) -> Signa
 
 
 @lru_cache(maxsize=2)
-def compile_scripts(signals: Signals) -> dict[HeadType, Program]:
+def compile_scripts(railway: Railway) -> dict[HeadType, Program]:
     """For every type that has a script which can run."""
+    signals = railway.signals
     constants = (
         {f"SIGASP_{aspect.name}": int(aspect) for aspect in Aspect}
         | {f"BLOCK_{block.name}": int(block) for block in Block}
@@ -39,7 +40,7 @@ def compile_scripts(signals: Signals) -> dict[HeadType, Program]:
     for kind in signals.types.values():
         if kind.script and kind.script.body is not None:
             own = dict(zip(("APPROACH_CONTROL_REQ_POSITION", "APPROACH_CONTROL_REQ_SPEED"), kind.approach, strict=True))
-            programs[kind] = Compiler(kind.script, constants | own, FUNCTIONS, signals.problems).program(
+            programs[kind] = Compiler(kind.script, constants | own, FUNCTIONS, railway.problems).program(
                 kind.script.body
             )
     return programs
@@ -47,7 +48,7 @@ def compile_scripts(signals: Signals) -> dict[HeadType, Program]:
 
 class Aspects:
     def __init__(self, railway: Railway, state: SignallingState, trains: dict[int, Train]) -> None:
-        self._state, self._signals, self._programs = state, railway.signals.all, compile_scripts(railway.signals)
+        self._state, self._signals, self._programs = state, railway.signals.all, compile_scripts(railway)
         self._lookout = Lookout(railway, state, trains)
         self._functions = ScriptFunctions(self._lookout)
 

@@ -12,7 +12,7 @@ from runactivity.simulator.signalling.line import HAIR_M, Line
 from runactivity.simulator.signalling.prospects import Prospects
 from runactivity.simulator.signalling.signals import NORMAL, Signal
 from runactivity.simulator.signalling.state import Block, Request, SignallingState
-from runactivity.simulator.train import STANDING_MPS, Train
+from runactivity.simulator.train import Train
 
 UNSIGNALLED_REACH_M, MANUAL_REACH_M = 5000.0, 3000.0
 ASK_AGAIN_AFTER_S = 4.0
@@ -189,7 +189,7 @@ class Interlocking:
             if lanes.keys().isdisjoint(theirs.occupied):
                 return Block.JN_OBSTRUCTED
             opposed = [section for section, lane in theirs.held.items() if lanes.get(section, lane) != lane]
-            if opposed and (abs(other.now.speed_mps) > STANDING_MPS or not set(opposed) <= set(theirs.occupied)):
+            if opposed and (not other.is_standing or not set(opposed) <= set(theirs.occupied)):
                 return Block.JN_OBSTRUCTED
         locked = (
             points

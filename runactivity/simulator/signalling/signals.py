@@ -88,7 +88,7 @@ class Signal:
 
 class Signals:
     def __init__(self, graph: TrackGraph, files: SignalFiles, problems: Problems) -> None:
-        self._graph, self.files, self.problems = graph, files, problems
+        self._graph, self.files, self._problems = graph, files, problems
         self.config = config = files.config
         self.functions = list(dict.fromkeys([*FUNCTIONS, *(named.name.upper() for named in config.functions)]))
         self.subtypes = [named.name.upper() for named in config.subtypes]
@@ -128,10 +128,10 @@ class Signals:
         for mast in self.files.objects.masts:
             if strangers := mast.heads.keys() - known:
                 message = f"track item {min(strangers)} is not a signal in the .tdb; ignoring this mast"
-                self.problems.warn(mast.where, message)
+                self._problems.warn(mast.where, message)
                 continue
             if mast.shape.upper() not in self._shapes:
-                self.problems.warn(mast.where, f"sigcfg.dat has no signal shape {mast.shape}; it has no features")
+                self._problems.warn(mast.where, f"sigcfg.dat has no signal shape {mast.shape}; it has no features")
             masts |= dict.fromkeys(mast.heads, mast)
         return masts
 
@@ -166,7 +166,7 @@ class Signals:
     def _check_mast(self, head: SignalHead, node: int) -> None:
         if (mast := self._masts.get(head.item)) is None:
             message = f"signal item {head.item} is on no mast in the world files; it works unseen"
-            self.problems.warn(self._graph.database.where(node), message)
+            self._problems.warn(self._graph.database.where(node), message)
         elif shape := self._shapes.get(mast.shape.upper()):
             listed = next((part.type_name for part in shape.sub_objects if part.index == mast.heads[head.item]), None)
             if (listed or "").upper() != head.type_name.upper():
@@ -174,18 +174,18 @@ class Signals:
                 message = (
                     f"sigcfg.dat gives {mast.shape} {theirs} where the .tdb has a {head.type_name}; using the .tdb's"
                 )
-                self.problems.warn(mast.where, message)
+                self._problems.warn(mast.where, message)
 
     def _head(self, head: SignalHead, node: int) -> Head:
         kind, linked_node = self.types.get(head.type_name.upper(), _UNKNOWN_TYPE), None
         if kind is _UNKNOWN_TYPE:
             message = f"sigcfg.dat has no signal type {head.type_name}; the head stays dark and stops no train"
-            self.problems.warn(self._graph.database.where(node), message)
+            self._problems.warn(self._graph.database.where(node), message)
         if head.link and (leg := self._graph.leg_of(*head.link)):
             linked_node = leg.node
         elif head.link:
             message = f"signal item {head.item} is linked to node {head.link[0]}, which is no switch; ignoring the link"
-            self.problems.warn(self._graph.database.where(node), message)
+            self._problems.warn(self._graph.database.where(node), message)
         return Head(head.item, kind, linked_node)
 
 

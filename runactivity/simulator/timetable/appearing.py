@@ -11,7 +11,7 @@ from runactivity.simulator.timetable.shift import Shift
 from runactivity.simulator.timetable.starting import journey_for, label
 from runactivity.simulator.timetable.state import Coming, Job
 from runactivity.simulator.timetable.tasks import Start, Task
-from runactivity.simulator.traffic.arrivals import GIVE_UP_AFTER_S, RETRY_S
+from runactivity.simulator.traffic.arrivals import CANCELLED_AFTER_S, RETRY_S
 from runactivity.simulator.traffic.changing import board
 from runactivity.simulator.traffic.contacts import nearest_on_way
 from runactivity.simulator.traffic.course import plan_course
@@ -75,7 +75,7 @@ def bring_those_due(shift: Shift) -> None:
             continue
         is_wanted = coming.is_players or coming.service == shift.state.awaited
         if hindrance and (
-            is_wanted or clock_s + RETRY_S <= max(coming.booked_s, service.entry.start_s or 0) + GIVE_UP_AFTER_S
+            is_wanted or clock_s + RETRY_S <= max(coming.booked_s, service.entry.start_s or 0) + CANCELLED_AFTER_S
         ):
             coming.try_at_s = clock_s + RETRY_S
             enqueue(shift, coming)

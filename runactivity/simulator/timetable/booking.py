@@ -18,7 +18,7 @@ from runactivity.simulator.traffic.stopping import StopRule
 ENDS_IN_PLATFORM_M = 50.0  # A path that goes no further than this beyond its last platform ends at the stop.
 
 
-class Passing(NamedTuple):
+class PlatformPassed(NamedTuple):
     stage: int
     at_m: float
     platform: Platform
@@ -51,17 +51,17 @@ def book(services: Services, service: Service, length_m: float, ends_at: list[St
     return Booking(course, calls, bool(last and course.stages[-1].end_m < last.platform_to_m + ENDS_IN_PLATFORM_M))
 
 
-def passing_of(services: Services, course: Course, station: str) -> Passing | None:
+def passing_of(services: Services, course: Course, station: str) -> PlatformPassed | None:
     """The first of the station's platforms that the course runs along."""
     names = services.places.station_named(station)
     for number, stage in enumerate(course.stages):
         for at_m, platform in services.railway.line(stage.way, stage.direction).platforms:
             if platform.station in names and stage.start_m < at_m + platform.length_m and at_m < stage.end_m:
-                return Passing(number, at_m, platform)
+                return PlatformPassed(number, at_m, platform)
     return None
 
 
-def _stops(services: Services, service: Service, course: Course) -> Iterator[tuple[Passing, TimetableCall]]:
+def _stops(services: Services, service: Service, course: Course) -> Iterator[tuple[PlatformPassed, TimetableCall]]:
     calls = list(service.entry.calls)
     if not any(call.arrival_s is not None for call in calls) and (
         borrowed := _onward_stop(services, service, "setstop")
@@ -91,7 +91,7 @@ def _early_end(
     services: Services,
     service: Service,
     course: Course,
-    stops: list[tuple[Passing, TimetableCall]],
+    stops: list[tuple[PlatformPassed, TimetableCall]],
     ends_at: list[Stretch],
 ) -> tuple[int, float] | None:
     ends = [(at.stage, at.at_m + at.platform.length_m) for at, stop in stops if stop.commands.last("endstop")]

@@ -5,7 +5,6 @@ import numpy as np
 from runactivity.formats.problems import UnusableFile
 from runactivity.formats.spreadsheet import name_key, nearest_names
 from runactivity.simulator.physics.hoses import join_all_hoses
-from runactivity.simulator.physics.train_spec import train_spec
 from runactivity.simulator.timetable import portions
 from runactivity.simulator.timetable.moves import LOOK_AGAIN_S, come_to_rest, set_off_for
 from runactivity.simulator.timetable.obstacles import Obstacles
@@ -27,7 +26,7 @@ from runactivity.simulator.timetable.tasks import (
 from runactivity.simulator.track.graph import Step
 from runactivity.simulator.traffic.changing import board
 from runactivity.simulator.traffic.contacts import Neighbour, nearest_on_way
-from runactivity.simulator.train import STANDING_MPS, Train
+from runactivity.simulator.train import Train
 
 TOUCHING_M = 0.3
 MEETS_WITHIN_M = 600.0
@@ -62,7 +61,7 @@ def _partner(shift: Shift, train: Train, job: Job, task: Couple) -> Train | None
 
 
 def _draw_up_to(shift: Shift, train: Train, job: Job, other: Train) -> None:
-    if abs(other.now.speed_mps) > STANDING_MPS:
+    if not other.is_standing:
         job.wake_s = shift.clock_s + LOOK_AGAIN_S
         return
     obstacles = Obstacles(shift.trains.values(), train, also=other)
@@ -79,12 +78,11 @@ def _draw_up_to(shift: Shift, train: Train, job: Job, other: Train) -> None:
 def _middle_within_m(train: Train, step: Step) -> float:
     way = train.way
     index = next(at for at in way.indices_between(train.low_m, train.high_m) if way.steps[at].node == step.node)
-    at_m = way.place_on(index, (train.low_m + train.high_m) / 2).distance_m
-    return at_m if step.forward else way.graph.length_m[step.node] - at_m
+    return way.graph.into_m(step, way.place_on(index, (train.low_m + train.high_m) / 2).distance_m)
 
 
 def _join(shift: Shift, train: Train, job: Job, other: Train, task: Couple) -> None:
-    train.state.bodies["speed_mps"] = train.now.speed_mps = 0.0
+    train.stop_dead()
     come_to_rest(shift, train, job)
     job.phase = -1
     if not task.only_touches:
@@ -114,17 +112,10 @@ def _apart_m(train: Train, other: Train) -> float:
 
 
 def cut_off(shift: Shift, train: Train, count: int, side: int) -> Train:
-    """Leaves so many vehicles standing, from the end that is toward that side of the train's way."""
-    spec, total = train.spec, len(train.spec.vehicles)
-    kept = range(count, total) if side > 0 else range(total - count)
-    if spec.lead not in kept:
-        lead = next((vehicle for vehicle in spec.engines["vehicle"].tolist() if vehicle in kept), kept[0])
-        train.become(train_spec(spec.vehicles, shift.railway.problems, lead), train.state)
-    train.state.bodies["parted"][count - 1 if side > 0 else total - count - 1] = True
     if job := shift.state.jobs.get(train.id):
         draw_away(shift, train, job)
     shift.tell(train, f"Uncoupled {count} vehicle{'s' * (count > 1)}")
-    return shift.control.joining.split(train, by_crew=True)[0]
+    return shift.control.joining.cut_off(train, count, side)
 
 
 def uncouple(shift: Shift, train: Train, job: Job, task: Uncouple) -> bool:
@@ -201,7 +192,7 @@ def _standing_near(shift: Shift, train: Train, errand: Instruction) -> Train | N
         )
         return neighbours[0].train if neighbours else None
     other = shift.train_of(errand.other)
-    if other is None or abs(other.now.speed_mps) > STANDING_MPS or _apart_m(train, other) > MEETS_WITHIN_M:
+    if other is None or not other.is_standing or _apart_m(train, other) > MEETS_WITHIN_M:
         return None
     is_passing = other.is_at_work and other.journey is not None and other.journey.progress.leave_at_s is None
     return None if is_passing else other

@@ -17,7 +17,7 @@ from runactivity.simulator.track.paths import TrackPath
 from runactivity.simulator.traffic.contacts import stretches
 from runactivity.simulator.traffic.course import SIGNAL_GAPS_M, plan_course
 from runactivity.simulator.traffic.journey import NEAR_M, Journey, Progress
-from runactivity.simulator.train import STANDING_MPS, Train
+from runactivity.simulator.train import Train
 
 BEFORE_PATH_M = 500.0  # A train that stands this far short of a path's first point may still take it.
 LOOK_AGAIN_S = 30.0
@@ -81,7 +81,7 @@ def has_arrived(shift: Shift, train: Train) -> bool:
     journey = train.journey
     if journey is None:
         return True
-    if abs(train.now.speed_mps) > STANDING_MPS or not journey.is_on_last_stage or journey.next_call:
+    if not train.is_standing or not journey.is_on_last_stage or journey.next_call:
         return False
     if journey.progress.at_end and (
         not train.is_driven_by_computer or train.front_m > journey.stage.end_m - ARRIVED_WITHIN_M

@@ -39,9 +39,7 @@ class _Trail:
         while trail:
             steps.append(trail.step)
             trail = trail.before
-        return Leg(
-            steps[::-1], self.start_m, sum(graph.length_m[step.node] for step in steps[1:]) + end_m - self.start_m
-        )
+        return Leg(steps[::-1], self.start_m, graph.length_of(steps[1:]) + end_m - self.start_m)
 
     def on(self, steps: Sequence[Step]) -> "_Trail":
         trail = self

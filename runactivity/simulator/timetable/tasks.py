@@ -56,7 +56,7 @@ class Reach:
 
 @dataclass(frozen=True)
 class Reverse:
-    pass
+    """The driver changes ends."""
 
 
 @dataclass(frozen=True)

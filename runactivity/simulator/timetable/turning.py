@@ -57,10 +57,7 @@ def _set_off(shift: Shift, train: Train, job: Job, worked: WorkedTable, settings
     def goal(step: Step) -> float | None:
         if step.node not in middles_m:
             return None
-        middle_m = (
-            middles_m[step.node] if step.forward else shift.railway.graph.length_m[step.node] - middles_m[step.node]
-        )
-        return middle_m + train.spec.length_m / 2 + STOPS_SHORT_M
+        return shift.railway.graph.into_m(step, middles_m[step.node]) + train.spec.length_m / 2 + STOPS_SHORT_M
 
     if set_off_for(shift, train, job, Obstacles(shift.trains.values(), train), goal, "the turntable"):
         shift.state.turns.setdefault(settings.uid, []).append(train.id)

@@ -13,7 +13,7 @@ from runactivity.simulator.timetable.state import Job
 from runactivity.simulator.timetable.tasks import Errand, Then, Work
 from runactivity.simulator.traffic.calls import Call
 from runactivity.simulator.traffic.journey import Journey, Orders, Visit
-from runactivity.simulator.train import STANDING_MPS, Train
+from runactivity.simulator.train import Train
 
 SOON_S = 2.0  # A train that must stay is told again each second that it may leave in this time.
 NEAR_PLATFORM_M = 100.0
@@ -31,7 +31,7 @@ def work(shift: Shift, train: Train, job: Job, task: Work) -> Then:
         barred_m = precedence.barred_m(shift, service, train, job, journey)
         journey.orders.barred_m = min(barred_m, _outside_m(shift, service, train, call))
     if call is None:
-        is_over = job.ends_at_last_call and abs(train.now.speed_mps) < STANDING_MPS
+        is_over = job.ends_at_last_call and train.is_standing
         return (is_over or has_arrived(shift, train)) and finish(shift, train, job)
     if progress.leave_at_s is None:
         _arrive_behind_another(shift, train, journey, call)
@@ -106,7 +106,7 @@ def _arrive_behind_another(shift: Shift, train: Train, journey: Journey, call: C
     """A train that is called on may get no further than the end of the platform."""
     progress = journey.progress
     is_near = call.stage == progress.stage and train.front_m > call.platform_from_m - NEAR_PLATFORM_M
-    if journey.orders.calls_on and is_near and abs(train.now.speed_mps) < STANDING_MPS and train_ahead(shift, train):
+    if journey.orders.calls_on and is_near and train.is_standing and train_ahead(shift, train):
         progress.visits[progress.call], progress.leave_at_s = Visit(shift.clock_s), shift.clock_s + SOON_S
 
 

@@ -72,6 +72,10 @@ class TrackGraph:
     def length_of(self, steps: Sequence[Step]) -> float:
         return sum(self.length_m[step.node] for step in steps)
 
+    def into_m(self, step: Step, node_distance_m: float) -> float:
+        """How far into the step a distance along its node lies."""
+        return node_distance_m if step.forward else self.length_m[step.node] - node_distance_m
+
     def leg_of(self, junction: int, leg: int) -> Step | None:
         return self._exits[junction][1 + leg] if junction in self._exits else None
 

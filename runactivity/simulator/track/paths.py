@@ -134,8 +134,8 @@ def _passing_steps(graph: TrackGraph, main: list[Step], points: list[PathPoint])
 
 
 def _both_ways(graph: TrackGraph, place: Place) -> list[tuple[Step, float]]:
-    node, at_m = place
-    return [(Step(node, True), at_m), (Step(node, False), graph.length_m[node] - at_m)]
+    steps = Step(place.node, True), Step(place.node, False)
+    return [(step, graph.into_m(step, place.distance_m)) for step in steps]
 
 
 def _target(graph: TrackGraph, point: PathPoint) -> _Target:
@@ -188,7 +188,7 @@ def _route_to(
         if ahead and ahead[0] == target.junction and not (leaving and count == 0):
             return before_m + length_m, steps[1:], length_m
         for rank, place in enumerate(target.places):
-            into_m = place.distance_m if step.forward else length_m - place.distance_m
+            into_m = graph.into_m(step, place.distance_m)
             if place.node == step.node and before_m + into_m > -0.01 and (best is None or rank < best[0][0]):
                 best = (rank, count), (max(before_m + into_m, 0.0), steps[1:], into_m)
         for choice in graph.choices_after(step):

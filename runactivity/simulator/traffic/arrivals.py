@@ -14,10 +14,10 @@ from runactivity.simulator.traffic.passing import Passing
 from runactivity.simulator.traffic.placing import park, static_name, static_train, working_train
 from runactivity.simulator.traffic.register import Due, Record, Register
 from runactivity.simulator.traffic.wayfinding import Wayfinding
-from runactivity.simulator.train import STANDING_MPS, Train
+from runactivity.simulator.train import Train
 
 RETRY_S = 30
-GIVE_UP_AFTER_S = 900
+CANCELLED_AFTER_S = 900
 FOR_THE_PLAYER = "it was in the way of the player's train at the start"
 
 
@@ -66,7 +66,7 @@ class Arrivals:
             train.working = due.working
             if (hindrance := self.admit(train)) is None:
                 self.man(train)
-            elif clock_s + RETRY_S - due.booked_s <= GIVE_UP_AFTER_S:
+            elif clock_s + RETRY_S - due.booked_s <= CANCELLED_AFTER_S:
                 insort(queue, Due(due.working, due.booked_s, clock_s + RETRY_S), key=lambda due: due.try_at_s)
             else:
                 self._traffic.gone.append(Record(working.name, "ai", False, hindrance))
@@ -88,8 +88,7 @@ class Arrivals:
     def admit_standing(self, train: Train) -> str | None:
         """The same for one that is not about to move. Trains that can stop short of it are made to."""
         for other in self._in_the_way(train):
-            is_moving = abs(other.now.speed_mps) > STANDING_MPS
-            if _standing_there(train, [other]) or (not self._can_stop_short(other, train) and is_moving):
+            if _standing_there(train, [other]) or (not self._can_stop_short(other, train) and not other.is_standing):
                 return f"the track is not free: {other.name} is there"
         self._register.add(train)
         return None

@@ -4,6 +4,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from runactivity.formats.cells import DAY_S
 from runactivity.formats.service import BookedStop
 from runactivity.simulator.physics.train_spec import TrainSpec
 from runactivity.simulator.railway import Railway
@@ -11,8 +14,8 @@ from runactivity.simulator.signalling.line import Line
 from runactivity.simulator.traffic.course import Course, stopping_place_m
 from runactivity.simulator.traffic.stopping import USUAL_STOP, StopRule
 
-DAY_S = 86_400
 LEAST_BOARDING_S = 20.0
+BOARDING_S_EACH = 10.0  # For each passenger, at each carriage.
 EXIT_SIGNAL_WITHIN_M = 150.0  # One further on counts only if it protects a junction.
 LEAST_SHARE_ALONGSIDE = 0.6
 
@@ -34,6 +37,7 @@ class Call:
     top_mps: float = math.inf  # On the way to it.
     rule: StopRule = USUAL_STOP
     has_guard: bool = True  # Whose whistle sends the train off.
+    passengers: int = 0  # Waiting to board.
 
     def is_alongside(self, front_m: float, length_m: float) -> bool:
         """Whether a train standing there counts as having arrived."""
@@ -41,6 +45,14 @@ class Call:
         if front_m <= self.platform_to_m:
             return front_m - self.platform_from_m > min(length_m, self.platform_to_m - self.platform_from_m) / 2
         return rear_m <= self.platform_to_m
+
+    def boarding_time_s(self, spec: TrainSpec, front_m: float, direction: int) -> float:
+        """It is longer if only some of the carriages have at least a third of their length at the platform."""
+        middles_m = front_m - (spec.offsets_m if direction > 0 else spec.length_m - spec.offsets_m)
+        spare_m = spec.bodies["length_m"] / 6
+        alongside = (middles_m + spare_m >= self.platform_from_m) & (middles_m - spare_m <= self.platform_to_m)
+        carriages = int(np.count_nonzero(alongside & _carriages(spec)))
+        return max(self.boarding_s, BOARDING_S_EACH * self.passengers / max(carriages, 1))
 
 
 def plan_calls(
@@ -51,10 +63,7 @@ def plan_calls(
     passengers: dict[int, int],
     start_s: float,
 ) -> list[Call]:
-    files = [vehicle.type.file for vehicle in spec.vehicles]
-    carriages = sum(
-        file.wagon.type.lower() == "carriage" or file.wagon.passenger_capacity is not None for file in files
-    )
+    carriages = sum(_carriages(spec))
     calls: list[Call] = []
     for stop in booked:
         platform = railway.lineside.platforms.get(stop.platform_item)
@@ -62,9 +71,10 @@ def plan_calls(
             railway.problems.warn(stop.where, f"item {stop.platform_item} is not a platform; leaving this stop out")
             continue
         waiting = next((passengers[item] for item in platform.items if item in passengers), platform.passengers)
-        boarding_s = max(LEAST_BOARDING_S, 10 * waiting / carriages) if carriages else LEAST_BOARDING_S
+        waiting *= carriages > 0
+        boarding_s = max(LEAST_BOARDING_S, BOARDING_S_EACH * waiting / max(carriages, 1))
         times_s = on_the_day(stop.arrival_s, start_s), on_the_day(stop.departure_s, start_s)
-        wanted = Call(platform.station, 0, 0.0, 0.0, 0.0, *times_s, boarding_s, stop.platform_item)
+        wanted = Call(platform.station, 0, 0.0, 0.0, 0.0, *times_s, boarding_s, stop.platform_item, passengers=waiting)
         if call := located(railway, wanted, course, calls, any_platform=False):
             calls.append(call)
         else:
@@ -117,6 +127,11 @@ def located(railway: Railway, call: Call, course: Course, earlier: list[Call], a
     return replace(
         call, stage=number, platform_from_m=from_m, platform_to_m=to_m, stop_m=stop_m, exit_signal_m=signal_m
     )
+
+
+def _carriages(spec: TrainSpec) -> list[bool]:
+    wagons = (vehicle.type.file.wagon for vehicle in spec.vehicles)
+    return [wagon.type.lower() == "carriage" or wagon.passenger_capacity is not None for wagon in wagons]
 
 
 def _exit_signal_m(line: Line, from_m: float, to_m: float) -> float | None:

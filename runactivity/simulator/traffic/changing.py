@@ -5,7 +5,7 @@ from runactivity.formats.problems import Problems
 from runactivity.simulator.activity.crew import move_to_cab
 from runactivity.simulator.cab import hand_over
 from runactivity.simulator.traffic.control import TrafficControl
-from runactivity.simulator.train import STANDING_MPS, Train
+from runactivity.simulator.train import Train
 
 
 def take_train(control: TrafficControl, name: str) -> str:
@@ -17,7 +17,7 @@ def take_train(control: TrafficControl, name: str) -> str:
         return f"There is no other train called {name}"
     if not len(wanted.spec.engines):
         return f"{wanted.name} has no engine"
-    if present and not present.follows_path and abs(present.now.speed_mps) > STANDING_MPS:
+    if present and not present.follows_path and not present.is_standing:
         return "Stop your train first: the computer has no path to drive it on"
     board(control, wanted)
     return f"You are driving {wanted.name}"

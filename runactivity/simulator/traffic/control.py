@@ -182,4 +182,4 @@ def _stay_apart(train: Train, other: Train) -> bool:
 
 def _buffer_up(train: Train, neighbour: Neighbour) -> None:
     train.state.bodies["position_m"] += neighbour.side * neighbour.gap_m
-    train.state.bodies["speed_mps"] = train.now.speed_mps = 0.0
+    train.stop_dead()

@@ -98,7 +98,7 @@ class Dispatcher:
 
     def _ask_to_pass(self, train: Train, behind: bool) -> str:
         if behind:
-            if abs(train.now.speed_mps) > STANDING_MPS or train.follows_path:
+            if not train.is_standing or train.follows_path:
                 raise Refused("Stop in manual mode to ask for the signal behind")
             self._wayfinding.restart(train, -train.authority.direction)
         authority = train.authority

@@ -15,7 +15,7 @@ from runactivity.simulator.traffic.course import BUFFER_GAP_M, CLOSEST_GAP_M, st
 from runactivity.simulator.traffic.journey import Orders, Whereabouts
 from runactivity.simulator.traffic.limits import WINDOW_M, Governors, Mark, Zone, speed_limits
 from runactivity.simulator.traffic.wayfinding import Wayfinding
-from runactivity.simulator.train import STANDING_MPS, Train
+from runactivity.simulator.train import Train
 
 KEPT_WITHIN_M = 20.0  # Of where a signal or a train makes it stop.
 PRESS_HOME_M = 2.5
@@ -45,7 +45,7 @@ class Driving:
             speed_mps = train.now.speed_mps * stage.direction
             against = journey.progress.leave_at_s is not None and self._is_kept_at_platform(train)
             whereabouts = Whereabouts(
-                front_m, train.spec.length_m, speed_mps, train.is_driven_by_computer, train.kind == "player", against
+                front_m, train.spec, speed_mps, train.is_driven_by_computer, train.kind == "player", against
             )
             stop_m = journey.update(clock_s, whereabouts)
         if journey.progress.has_done_stage and self._wayfinding.turn(train):
@@ -65,7 +65,7 @@ class Driving:
 
     def may_join(self, train: Train, other: Train) -> bool:
         """Whether it may enter the section that the other train stands in."""
-        if abs(other.now.speed_mps) > STANDING_MPS:
+        if not other.is_standing:
             return False
         journey, passing = train.journey, train.authority.leave_for is not None
         if journey is None or not train.is_driven_by_computer or not other.has_driver or train.calls_on or passing:
@@ -90,7 +90,7 @@ class Driving:
             else:
                 signalled_m = min(signalled_m, touch_m - orders.gap_m)
         now.stop_m = min(stop_m, signalled_m)
-        is_kept = signalled_m < stop_m and signalled_m - front_m < KEPT_WITHIN_M and abs(now.speed_mps) < STANDING_MPS
+        is_kept = signalled_m < stop_m and signalled_m - front_m < KEPT_WITHIN_M and train.is_standing
         authority.free_at_s = min(authority.free_at_s, clock_s - 1) if is_kept else clock_s
         authority.waited_s = clock_s - authority.free_at_s
         if train.is_driven_by_computer:
@@ -137,7 +137,7 @@ class Driving:
 
     def _is_to_couple(self, train: Train, other: Train, touch_m: float, stop_m: float) -> bool:
         journey = train.journey
-        if journey is None or abs(other.now.speed_mps) > STANDING_MPS:
+        if journey is None or not other.is_standing:
             return False
         if journey.orders.couples_to == other.id:
             return True

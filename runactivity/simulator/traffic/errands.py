@@ -20,8 +20,8 @@ def run_errand(train: Train, journey: Journey, line: Line, joining: Joining, clo
     elif HORN < code <= HORN_SEQUENCE:
         _sound(journey, LONG_LONG_SHORT_LONG if code == HORN_SEQUENCE else (0, code - HORN), clock_s)
     elif code < NO_WAIT:
-        count, keeps_first = code // 100 % 100, (code < KEEP_REAR) == (train.authority.direction > 0)
-        joining.uncouple(train, count - 1 if keeps_first else len(train.spec.vehicles) - count - 1, keeps_first)
+        kept, ahead = code // 100 % 100, train.authority.direction
+        joining.uncouple(train, len(train.spec.vehicles) - kept, -ahead if code < KEEP_REAR else ahead)
 
 
 def warn_of_crossings(train: Train, journey: Journey, line: Line, pattern: str, clock_s: float) -> None:

@@ -57,16 +57,18 @@ class Joining:
         if host.kind == "player":
             self._recording.tell(f"Coupled to {guest.name}")
 
-    def uncouple(self, train: Train, behind: int, keeps_first: bool) -> Train | None:
-        """Parts it behind that vehicle, as a crew would. Returns the part left, or None if the other has no engine."""
-        spec, bodies = train.spec, train.state.bodies
-        kept = range(behind + 1) if keeps_first else range(behind + 1, len(bodies))
-        engines = [vehicle for vehicle in spec.engines["vehicle"].tolist() if vehicle in kept]
-        if not 0 <= behind < len(bodies) - 1 or not engines:
-            return None
+    def uncouple(self, train: Train, count: int, side: int) -> Train | None:
+        """As `cut_off`, but None if that would leave nothing, or leave the train with no engine."""
+        total = len(train.spec.vehicles)
+        return self.cut_off(train, count, side) if 0 < count < total and _engines_kept(train, count, side) else None
+
+    def cut_off(self, train: Train, count: int, side: int) -> Train:
+        """Leaves so many vehicles standing, as a crew would, from the end toward that side of the train's way."""
+        spec, kept = train.spec, _kept(train, count, side)
         if spec.lead not in kept:
-            train.become(train_spec(spec.vehicles, self._problems, engines[0]), train.state)
-        bodies["parted"][behind] = True
+            lead = [*_engines_kept(train, count, side), kept[0]][0]
+            train.become(train_spec(spec.vehicles, self._problems, lead), train.state)
+        train.state.bodies["parted"][count - 1 if side > 0 else kept[-1]] = True
         return self.split(train, by_crew=True)[0]
 
     def split(self, train: Train, by_crew: bool = False) -> list[Train]:
@@ -105,18 +107,23 @@ class Joining:
 
     def _exchange_wagons(self, train: Train, neighbour: Neighbour) -> None:
         """Arriving wagons first, it hands them over. Arriving engine first, it takes the other's. Then it turns."""
-        other, at_first = neighbour.train, neighbour.side > 0
-        giver, taker = train, other
-        if not _wagons_at(train, at_first):
-            giver, taker, at_first = other, train, neighbour.side != neighbour.sense
-        count = _wagons_at(giver, at_first)
-        behind = count - 1 if at_first else len(giver.spec.vehicles) - count - 1
-        if count and (wagons := self.uncouple(giver, behind, keeps_first=not at_first)):
+        giver, taker, side = train, neighbour.train, neighbour.side
+        if not _wagons_at(giver, side):
+            giver, taker, side = taker, giver, -neighbour.side * neighbour.sense
+        if wagons := self.uncouple(giver, _wagons_at(giver, side), side):
             self.absorb(taker, wagons)
-        train.state.bodies["speed_mps"] = train.now.speed_mps = 0.0
+        train.stop_dead()
         self._wayfinding.turn(train)
 
 
-def _wagons_at(train: Train, at_first: bool) -> int:
-    vehicles = train.spec.vehicles[:: 1 if at_first else -1]
-    return len(list(takewhile(lambda vehicle: not vehicle.type.file.engine, vehicles)))
+def _wagons_at(train: Train, side: int) -> int:
+    return len(list(takewhile(lambda vehicle: not vehicle.type.file.engine, train.spec.vehicles[::side])))
+
+
+def _kept(train: Train, count: int, side: int) -> range:
+    total = len(train.spec.vehicles)
+    return range(count, total) if side > 0 else range(total - count)
+
+
+def _engines_kept(train: Train, count: int, side: int) -> list[int]:
+    return [vehicle for vehicle in train.spec.engines["vehicle"].tolist() if vehicle in _kept(train, count, side)]

@@ -4,10 +4,13 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from runactivity.simulator.traffic.calls import DAY_S, LEAST_BOARDING_S, Call
+from runactivity.formats.cells import DAY_S
+from runactivity.simulator.physics.train_spec import TrainSpec
+from runactivity.simulator.traffic.calls import LEAST_BOARDING_S, Call, on_the_day
 from runactivity.simulator.traffic.course import SIGNAL_GAPS_M, TURN_FROM_M, Course, Stage, Wait
 
-STANDING_MPS = 0.2
+ARRIVED_BELOW_MPS = 0.2  # A stop counts from here, as in Open Rails, a moment before the train stands.
+TURNS_BELOW_MPS = 0.05
 MISSED_BEYOND_M = 200.0
 NEAR_M = 6.0
 EARLY_BY_S = 5.0
@@ -18,7 +21,7 @@ UNTIL, KEEP_FRONT, KEEP_REAR, NO_WAIT = 30_000, 40_000, 50_000, 60_000  # Where 
 
 class Whereabouts(NamedTuple):
     front_m: float  # In its stage's distances.
-    length_m: float
+    spec: TrainSpec
     speed_mps: float
     by_computer: bool
     is_players: bool  # Then the last stop is over when boarding is.
@@ -103,12 +106,8 @@ class Journey:
 
     def turn(self) -> None:
         progress = self.progress
-        progress.stage, progress.wait, progress.wait_until_s, progress.has_done_stage = (
-            progress.stage + 1,
-            0,
-            None,
-            False,
-        )
+        progress.stage += 1
+        progress.wait, progress.wait_until_s, progress.has_done_stage = 0, None, False
 
     def update(self, clock_s: float, train: Whereabouts) -> float:
         """Returns how far the train's leading end may now go."""
@@ -118,9 +117,9 @@ class Journey:
         stop_m = min(self._serve_call(clock_s, train), self._keep_wait(clock_s, train))
         is_there = stop_m == math.inf and train.front_m >= stage.turn_from_m
         if self.is_on_last_stage:
-            progress.at_end |= is_there and (abs(train.speed_mps) < STANDING_MPS or train.front_m > stage.end_m)
+            progress.at_end |= is_there and (abs(train.speed_mps) < ARRIVED_BELOW_MPS or train.front_m > stage.end_m)
         else:
-            progress.has_done_stage = is_there and train.speed_mps < STANDING_MPS / 4
+            progress.has_done_stage = is_there and train.speed_mps < TURNS_BELOW_MPS
         return stage.end_m if stop_m == math.inf else stop_m
 
     def pause_m(self, clock_s: float) -> float:
@@ -151,14 +150,15 @@ class Journey:
         progress, call = self.progress, self.next_call
         if call is None or call.stage != progress.stage:
             return math.inf
-        visit, rear_m = progress.visits[progress.call], train.front_m - train.length_m
+        visit, rear_m = progress.visits[progress.call], train.front_m - train.spec.length_m
         is_last = train.is_players and progress.call + 1 == len(self.calls)
-        standing = abs(train.speed_mps) < STANDING_MPS
+        standing = abs(train.speed_mps) < ARRIVED_BELOW_MPS
         if visit.arrival_s is None:
             error_m = train.front_m - call.stop_m
-            if standing and (call.is_alongside(train.front_m, train.length_m) or abs(error_m) < NEAR_M):
+            if standing and (call.is_alongside(train.front_m, train.spec.length_m) or abs(error_m) < NEAR_M):
                 progress.visits[progress.call] = Visit(clock_s, stop_error_m=error_m)
-                progress.leave_at_s = _leaving_time_s(call, clock_s, is_last, train.by_computer)
+                boarding_s = call.boarding_time_s(train.spec, train.front_m, self.stage.direction)
+                progress.leave_at_s = _leaving_time_s(call, clock_s, boarding_s, is_last, train.by_computer)
                 return -math.inf
             if rear_m < call.platform_to_m + MISSED_BEYOND_M * (not standing):
                 return call.stop_m
@@ -194,7 +194,7 @@ class Journey:
             if train.front_m < wait.at_m - (2 * TURN_FROM_M if wait.value == NO_WAIT + 2 else NEAR_M):
                 return math.inf if wait.at_m < self.stage.turn_from_m else self.stage.end_m
             progress.errand, progress.wait_until_s = wait.value, clock_s
-        elif progress.wait_until_s is None and abs(train.speed_mps) < STANDING_MPS and train.front_m > reached_m:
+        elif progress.wait_until_s is None and abs(train.speed_mps) < ARRIVED_BELOW_MPS and train.front_m > reached_m:
             progress.wait_until_s = _end_of_wait(wait.value, clock_s)
             progress.errand = wait.value if wait.value >= KEEP_FRONT else None
         # A waiting point does not bind a person: it only holds a signal.
@@ -205,11 +205,10 @@ class Journey:
         return -math.inf if progress.errand and wait.value < NO_WAIT else self._keep_wait(clock_s, train)
 
 
-def _leaving_time_s(call: Call, arrival_s: float, is_last: bool, by_computer: bool) -> float:
+def _leaving_time_s(call: Call, arrival_s: float, boarding_s: float, is_last: bool, by_computer: bool) -> float:
     """The computer hurries passengers when it is late, and ignores times that are plainly not meant."""
     has_times = call.booked_arrival_s != call.booked_departure_s or abs(call.booked_arrival_s - arrival_s) < 4 * 3600
     booked_s = call.booked_departure_s if has_times and not is_last else 0
-    boarding_s = call.boarding_s
     if by_computer and arrival_s + boarding_s > call.booked_departure_s:
         boarding_s = max(boarding_s / 2, min(boarding_s, LEAST_BOARDING_S))
     return max(arrival_s + boarding_s, booked_s)
@@ -219,5 +218,5 @@ def _end_of_wait(value: int, clock_s: float) -> float:
     if value < UNTIL:
         return clock_s + value
     if value < UNTIL + 2400:
-        return clock_s // DAY_S * DAY_S + (value - UNTIL) // 100 * 3600 + value % 100 * 60
+        return clock_s // DAY_S * DAY_S + on_the_day((value - UNTIL) // 100 * 3600 + value % 100 * 60, clock_s)
     return clock_s + value % 100

@@ -6,14 +6,14 @@ from runactivity.simulator.signalling.interlocking import Interlocking
 from runactivity.simulator.signalling.signals import Signal
 from runactivity.simulator.traffic.contacts import Neighbour
 from runactivity.simulator.traffic.register import Register
-from runactivity.simulator.train import STANDING_MPS, Train
+from runactivity.simulator.train import Train
 
 CRASH_MPS = 15 * KPH
 OVERRUN_M = 2.0
 SHUNTED_WITHIN_M = 50.0
 STALLED_AFTER_S = 600
 DEADLOCKED_AFTER_S = 300
-GIVE_UP_AFTER_S = 3600
+LONGEST_WAIT_S = 3600
 
 
 class Mishaps:
@@ -49,7 +49,7 @@ class Mishaps:
             self._interlocking.cut_back(train, authority.end_m)
             authority.on_sight_to_m = on_sight_to_m
         if authority.tripped:
-            authority.tripped = abs(train.now.speed_mps) > STANDING_MPS
+            authority.tripped = not train.is_standing
             train.now.controls.emergency, train.now.controls.throttle = authority.tripped, 0.0
 
     def trip(self, train: Train, what: str) -> None:
@@ -73,7 +73,7 @@ class Mishaps:
             self._give_up(train, "cannot get moving")
         elif waited_s > 10 and ahead and ahead.gap_m < SHUNTED_WITHIN_M and is_only_parked:
             self._give_up(train, f"cannot go on until {ahead.train.name}, which stands on its path, has been shunted")
-        elif waited_s > GIVE_UP_AFTER_S and train.kind == "player":
+        elif waited_s > LONGEST_WAIT_S and train.kind == "player":
             blocker = self._register.trains.get(train.authority.blocked_by or -1)
             self._give_up(
                 train, f"has waited an hour for {f'{blocker.name} to get out of the way' if blocker else 'a route'}"

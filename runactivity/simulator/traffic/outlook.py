@@ -44,7 +44,7 @@ def status_of(train: Train) -> str:
         return "stabled"
     if journey and (call := journey.next_call) and journey.progress.leave_at_s is not None:
         return f"at {call.station}"
-    return "waiting for a route" if waited_s else "running" if abs(train.now.speed_mps) > 0.1 else "standing"
+    return "waiting for a route" if waited_s else "standing" if train.is_standing else "running"
 
 
 def _fixed(control: TrafficControl, train: Train, line: Line) -> Iterator[Feature]:
@@ -103,7 +103,7 @@ def _next_switch(control: TrafficControl, line: Line, from_m: float, sign: int) 
 def _side(graph: TrackGraph, junction: int, leg: int) -> str:
     """To which hand that leg leads, seen from the toe."""
     legs = [step for step in (graph.leg_of(junction, leg), graph.leg_of(junction, 1 - leg)) if step]
-    along_m = [20.0 if forward else graph.length_m[node] - 20.0 for node, forward in legs]
+    along_m = [graph.into_m(step, 20.0) for step in legs]
     ends = (
         graph.positions_at(np.array([node for node, _ in legs]), np.array(along_m)) - graph.nodes["position"][junction]
     )

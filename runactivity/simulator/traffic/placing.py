@@ -84,8 +84,8 @@ def standing_train(
     railway: Railway, name: str, spec: TrainSpec, place: Place, forward: bool, front_m: float, switches: Ints
 ) -> Train | None:
     """Parked, with its first vehicle's front that far beyond the place. None if the track is too short."""
-    into_m = place.distance_m if forward else railway.graph.length_m[place.node] - place.distance_m
-    way = Way.through(railway.graph, [Step(place.node, forward)], -into_m, switches)
+    step = Step(place.node, forward)
+    way = Way.through(railway.graph, [step], -railway.graph.into_m(step, place.distance_m), switches)
     if way.bounds_m[-1] - way.bounds_m[0] < spec.length_m:
         return None
     front_m = float(np.clip(front_m, way.bounds_m[0] + spec.length_m, way.bounds_m[-1]))

@@ -64,6 +64,13 @@ class Traffic:
     players_kind: TrainKind = "ai"  # What the player's train goes back to being when it is left.
     deadlocks: int = 0
 
+    @property
+    def records(self) -> list[Record]:
+        """Of every train that has been on the railway, or was meant to be."""
+        trains = self.trains.values()
+        riding = (Record(rider.name, "ai", vehicles=rider.vehicles) for train in trains for rider in train.riders)
+        return [*map(Record.of, trains), *riding, *self.gone]
+
 
 class Register:
     """Every train comes and goes through here, so the track circuits always know of it."""

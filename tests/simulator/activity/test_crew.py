@@ -6,12 +6,14 @@ import pytest
 from assets.railway.alignment import Line, straight
 from assets.railway.layout import Railway
 from assets.railway.operations import Move
+from runactivity.formats.activity import WaitingPassengers
 from runactivity.formats.coordinates import tile_centre, world_file_name
 from runactivity.formats.units import POUND, PSI
 from runactivity.formats.world import object_node, write_world
 from runactivity.formats.writer import Node
 from runactivity.simulator.activity.commands import ChangeCab, InitialiseBrakes, RefuelAtOnce, SetFitting, Uncouple
 from runactivity.simulator.commands import SetAutopilot
+from tests.support import stock
 from tests.support.layouts import Drive, Layout, plain_line
 from tests.support.sessions import saved, session_of
 
@@ -174,3 +176,13 @@ def test_wagons_that_were_parked_with_their_brakes_on_run_free_once_they_are_cou
     drive = Drive(tmp_path, ["diesel"], layout, parked=[(["van"] * 5, layout.main, 2035)])
     drive.rolling_at(1).until(lambda: len(drive.bodies) == 6)
     assert not drive.run(60).bodies["cylinder_pa"].any()
+
+
+@pytest.mark.parametrize(("platform_m", "boarding_s"), [(200, 10 * 60 / 5), (50, 10 * 60 / 2)])
+def test_passengers_board_only_the_carriages_that_are_at_the_platform(tmp_path, platform_m, boarding_s):
+    layout, length = plain_line(start_m=500), "Size ( 3 4 25 )"
+    platform = layout.railway.platform(layout.main, 500, 500 + platform_m, "Halt")
+    vehicles = [stock.engine(body=length), *[stock.wagon(f"Type ( Carriage ) {length}")] * 5]
+    waiting = {"passengers": [WaitingPassengers(platform_item=item, count=60) for item in (0, 1)]}
+    drive = Drive(tmp_path, vehicles, layout, stops=[(platform, 0)], braked=True, more=waiting)
+    assert drive.train.journey.progress.leave_at_s - drive.recording.start_s == boarding_s

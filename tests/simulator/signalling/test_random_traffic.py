@@ -30,7 +30,7 @@ def run_safely(simulator):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_trains_never_share_a_section_no_switch_moves_under_one_and_all_arrive(tmp_path, monkeypatch, seed):
-    monkeypatch.setattr("runactivity.simulator.traffic.arrivals.GIVE_UP_AFTER_S", math.inf)
+    monkeypatch.setattr("runactivity.simulator.traffic.arrivals.CANCELLED_AFTER_S", math.inf)
     simulator = random_railway(tmp_path, seed)
     run_safely(simulator)
     state = simulator.state
