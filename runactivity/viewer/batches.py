@@ -1,6 +1,8 @@
 """Merges many placed surfaces into a few draw calls: one for each chunk, pass and page of textures."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,7 @@ from runactivity.viewer.texture_pages import Lease
 
 # Just over a half, or an image's bottom row wraps round as specks along its top.
 _HALF, _NEARLY_SOLID = 136, 250
+_SMALLEST_SHARE_M, _WIDEST_SHARE_M = 30.0, 1e5
 _ONE_PASS = {
     Opacity.ADDITIVE: Pass.BLENDED,
     Opacity.DECAL: Pass.DECAL,
@@ -28,10 +31,7 @@ class Batches:
     def __init__(self, lease: Lease, passes: Passes, view_distance_m: float) -> None:
         self._lease, self._passes, self._view_distance_m = lease, passes, view_distance_m
         self._stamps: dict[tuple[tuple[int, ...], Pass, Any], list[Stamp]] = defaultdict(list)
-
-    @property
-    def chunk_m(self) -> float:
-        return self._passes.quality.chunk_m
+        self.quality = passes.quality
 
     def another(self) -> "Batches":
         """An empty one, whose textures are given back along with this one's."""
@@ -41,7 +41,7 @@ class Batches:
         if not len(placements):
             return
         layers = [self._lease.layer(surface.texture) for surface in surfaces]
-        for chunk, here in by_chunk(placements[:, 3], self.chunk_m):
+        for chunk, here in by_chunk(placements[:, 3], self.quality.chunk_m):
             placed = np.ascontiguousarray(placements[here])
             for surface, layer in zip(surfaces, layers, strict=True):
                 for drawn, cutoff in _passes_for(surface.opacity, layer.alpha_bits):
@@ -49,14 +49,20 @@ class Batches:
                     key = chunk if drawn.casts_shadows else (chunk[0] // 2, chunk[1] // 2)
                     self._stamps[key, drawn, layer.page].append(Stamp(surface, placed, layer.index, cutoff, first_part))
 
-    def attach_to(self, root: Any, posed: bool = False) -> None:
+    def attach_to(self, root: Any) -> None:
         for (_, drawn, page), stamps in self._stamps.items():
-            if posed:
-                node = merged_node(stamps, page)
-                node.set_bounds(p3d.BoundingBox())  # The root's bounds serve instead.
-            else:
-                node = thinning_node(stamps, page, self._view_distance_m)
-            self._passes.dress(root.attach_new_node(node), drawn, posed)
+            for share in _divided(stamps, self.quality.batch_triangles):
+                self._passes.dress(root.attach_new_node(thinning_node(share, page, self._view_distance_m)), drawn)
+
+    def attach_posed(self, root: Any, within_m: float | None = None) -> None:
+        """The root's bounds serve for all. If the parts keep within reach of a centre, each child is a LODNode."""
+        for (_, drawn, page), stamps in self._stamps.items():
+            node = (
+                thinning_node(stamps, page, self._view_distance_m, within_m) if within_m else merged_node(stamps, page)
+            )
+            for each in (node, *node.children):
+                each.set_bounds(p3d.BoundingBox())
+            self._passes.dress(root.attach_new_node(node), drawn, posed=True)
 
     def attach_instanced(self, root: Any, count: int, parts_per_instance: int) -> None:
         """Draws what was added `count` times, each with the next rows of the root's poses."""
@@ -70,6 +76,31 @@ class Batches:
                 holder.attach_new_node(node)
                 holder.set_instance_count(count * copies)
                 holder.hide(hidden_from)
+
+
+def _divided(stamps: list[Stamp], most_triangles: int | None) -> Iterator[list[Stamp]]:
+    """Halves the ground that they stand on until each part has few enough triangles, or is small."""
+    if most_triangles and sum(stamp.index_count for stamp in stamps) > 3 * most_triangles:
+        origins = np.concatenate([stamp.placements[:, 3] for stamp in stamps])
+        low, high = origins.min(axis=0), origins.max(axis=0)
+        axis = int((high - low).argmax())
+        if _SMALLEST_SHARE_M < high[axis] - low[axis] < _WIDEST_SHARE_M:
+            for half in _halves(stamps, axis, (low[axis] + high[axis]) / 2):
+                yield from _divided(half, most_triangles)
+            return
+    yield stamps
+
+
+def _halves(stamps: list[Stamp], axis: int, middle_m: float) -> tuple[list[Stamp], list[Stamp]]:
+    halves: tuple[list[Stamp], list[Stamp]] = [], []
+    for stamp in stamps:
+        beyond = stamp.placements[:, 3, axis] > middle_m
+        if (count := np.count_nonzero(beyond)) in (0, len(beyond)):
+            halves[bool(count)].append(stamp)
+        else:
+            for half, picked in zip(halves, (~beyond, beyond), strict=True):
+                half.append(replace(stamp, placements=stamp.placements[picked]))
+    return halves
 
 
 def by_chunk(points: Floats, chunk_m: float) -> list[tuple[tuple[int, ...], Any]]:

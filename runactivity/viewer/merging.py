@@ -54,7 +54,7 @@ def merged_node(stamps: list[Stamp], page: Any) -> Any:
     return _Merged(stamps, page).node(sum(stamp.index_count for stamp in stamps))
 
 
-def thinning_node(stamps: list[Stamp], page: Any, view_distance_m: float) -> Any:
+def thinning_node(stamps: list[Stamp], page: Any, view_distance_m: float, slack_m: float = 0.0) -> Any:
     """What shows from furthest comes first, so that a distant chunk draws only the start of its triangles.
 
     The vertex shader hides each object at exactly its own distance. This only saves it the trouble.
@@ -63,7 +63,7 @@ def thinning_node(stamps: list[Stamp], page: Any, view_distance_m: float) -> Any
     merged, counts = _Merged(stamps, page), list(accumulate(stamp.index_count for stamp in stamps))
     origins = np.concatenate([stamp.placements[:, 3] for stamp in stamps])
     centre = (origins.min(axis=0) + origins.max(axis=0)) / 2
-    radius_m = float(np.linalg.norm(origins - centre, axis=1).max())
+    radius_m = slack_m + float(np.linalg.norm(origins - centre, axis=1).max())
     reaches_m = [
         radius_m + (min(far_m, view_distance_m) if (far_m := stamp.surface.far_m) < ALWAYS_M else far_m)
         for stamp in stamps

@@ -1,7 +1,6 @@
 """The Viewer: picture, sound and keys around a started Simulator."""
 
 import math
-import os
 import sys
 import time
 from collections.abc import Iterator
@@ -29,6 +28,7 @@ from runactivity.viewer.processes.updater import UpdaterProcess
 from runactivity.viewer.sound.soundscape import Soundscape
 from runactivity.viewer.trains.train_models import TrainModels
 from runactivity.viewer.world import World
+from runactivity.warm_up import usable_cores
 
 FIRST_SCENERY_M = 500.0
 # The render thread waits this long for the global lock, at most, each time that it needs it back.
@@ -113,9 +113,10 @@ class Viewer:
 
     def _make_processes(self, counts_draw_calls: bool) -> None:
         choice = self._simulator.settings.updater_thread
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         self._loader.find_jobs = self._find_jobs
-        self.updater = UpdaterProcess(self._session, threaded=choice == "on" or (choice == "auto" and cores > 1))
+        self.updater = UpdaterProcess(
+            self._session, threaded=choice == "on" or (choice == "auto" and usable_cores() > 1)
+        )
         counter = self.world.scene.draw_calls if counts_draw_calls else None
         self.render = RenderProcess(self._display, self._gl, self._loader, self.updater, self._compose, counter)
 

@@ -156,14 +156,17 @@ def test_simplified_terrain_has_no_cracks_and_stays_near_the_ground(tolerance_m)
     rows, columns = np.mgrid[:65, :65]
     heights_m = (9 * np.sin(rows / 9) * np.cos(columns / 13) * (rows > 20) + 4 * (columns == 40)).astype(np.float32)
     ground = GroundTile(TerrainFile(heights_m[:-1, :-1], None, 32.0, np.zeros((4, 4), PATCH), [], None), heights_m)
-    mesh = TerrainMesher(ground, 64).surface(np.argwhere(np.ones((4, 4))), np.zeros(16, np.int64), tolerance_m)
+    mesh = TerrainMesher(ground, 4).surface(np.argwhere(np.ones((4, 4))), np.zeros(16, np.int64), tolerance_m)
 
     corners = mesh.vertices["position"][mesh.indices].reshape(-1, 3, 3).astype(float)
+    areas_m2 = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])[:, 1] / 2
+    corners, skirt = corners[areas_m2 != 0], corners[areas_m2 == 0]
     edges = {(*triangle[at - 1, ::2], *triangle[at, ::2]) for triangle in corners for at in range(3)}
     unshared = [edge for edge in edges if (*edge[2:], *edge[:2]) not in edges]
-    assert len(unshared) == 4 * 64  # Only the tile's own rim, which is at full detail to meet its neighbours.
+    assert all(abs(x0 + x1) == 2048 or abs(z0 + z1) == 2048 for x0, z0, x1, z1 in unshared)  # Only the tile's rim.
+    assert len(skirt) == 2 * len(unshared)
     assert len(corners) < 2 * 64 * 64
-    assert (np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])[:, 1] > 0).all()
+    assert areas_m2.sum() == np.abs(areas_m2).sum() == 2048**2
     x, y, z = corners.mean(axis=1).T
     assert np.abs(on_triangles(heights_m, (x + 1024) / 32, (1024 - z) / 32) - y).max() < 2 * tolerance_m
 

@@ -20,8 +20,9 @@ from runactivity.viewer.quads import placed_by_shader
 from runactivity.viewer.shaders import shader
 
 _SIDES = (256, 512, 1024, 2048)
+_TAG = "cab shader"
 _GREY = 0.5, 0.5, 0.5
-_MATT, _GLOSSY, _SELF_LIT = range(3)  # The same numbers are in cab.frag.
+_MATT, _GLOSSY, _SELF_LIT = range(3)  # The same numbers are in cab_light.glsl.
 _FINISHES = {-6: _GLOSSY, -7: _GLOSSY, -8: _SELF_LIT}
 
 
@@ -31,6 +32,14 @@ def _layout() -> Any:
     for name, count in (("vertex", 3), ("facing", 3), ("uv", 2), ("layers", 2), ("traits", 3)):
         columns.add_column(name, count, p3d.Geom.NT_float32, p3d.Geom.C_point if name == "vertex" else p3d.Geom.C_other)
     return p3d.GeomVertexFormat.register_format(columns)
+
+
+def light_by_vertex(camera: Any) -> None:
+    """Makes a Camera draw cabs with shaders that take a software renderer half the time."""
+    camera.set_tag_state_key(_TAG)
+    for defines in ((), ("BLENDED",), ("CUT_OUT",)):
+        state = p3d.ShaderAttrib.make(shader("cab", "cab", *defines, "PLAIN"), 1)
+        camera.set_tag_state(" ".join(("cab", *defines)), p3d.RenderState.make(state))
 
 
 class SolidMesh:
@@ -60,7 +69,9 @@ class SolidMesh:
             node = placed_by_shader(vertices, indices, _layout())
             node.reparent_to(self.node)
             node.set_texture(arrays[side])
-            node.set_shader(shader("cab", "cab", *["BLENDED"] * blended, *["CUT_OUT"] * bool(vertices[:, -1].any())))
+            defines = ("BLENDED",) if blended else ("CUT_OUT",) * bool(vertices[:, -1].any())
+            node.set_shader(shader("cab", "cab", *defines))
+            node.set_tag(_TAG, " ".join(("cab", *defines)))
             node.set_bin("fixed", int(blended))
             if blended:
                 blend(node)

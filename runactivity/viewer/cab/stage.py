@@ -8,6 +8,7 @@ from runactivity.jit import Floats
 from runactivity.viewer.cab.flat_cab import FlatCab
 from runactivity.viewer.cab.pictures import Lighting
 from runactivity.viewer.cab.solid_cab import SolidCab
+from runactivity.viewer.cab.solid_mesh import light_by_vertex
 from runactivity.viewer.cab.sprites import AFTER_WORLD, BEFORE_WORLD
 from runactivity.viewer.cameras import View
 from runactivity.viewer.display import Display
@@ -30,6 +31,8 @@ class Stage:
     def _region(self, sort: int, mask: Any) -> Any:
         region, camera = self._display.output.make_display_region(), p3d.Camera("cab")
         camera.set_camera_mask(mask)
+        if not self._display.quality.soft:
+            light_by_vertex(camera)
         region.set_sort(sort)
         region.set_camera(self._root.attach_new_node(camera))
         region.set_active(False)

@@ -71,7 +71,7 @@ class Rigging:
             for name, value in fields.items():
                 part[name] = value
         node = root.attach_new_node("moving")
-        self.batches.attach_to(node, posed=True)
+        self.batches.attach_posed(node)
         bound(node, np.concatenate([parts["placement"][:, 3], *(lane.points for lane in self.lanes)]), _REACH_M)
         tables = (
             np.array(self._sources, np.int64),

@@ -32,7 +32,7 @@ def add_terrain(root: Any, ground: GroundTile, textures: TextureFinder, lease: L
     side, chunk_m = len(terrain.patches), 2 * passes.quality.chunk_m
     chunk_side = max(round(side * chunk_m / TILE_M), 1)
     chunk_cells = len(terrain.heights_m) // side * chunk_side
-    mesher, fine_m = TerrainMesher(ground, chunk_cells), 0.71 * chunk_m + FINE_WITHIN_M
+    mesher, fine_m = TerrainMesher(ground, chunk_side), 0.71 * chunk_m + FINE_WITHIN_M
     for (row, column, page, micro, repeats), patches in _groups(terrain, chunk_side, textures, lease).items():
         east_m, south_m = (np.array([column, row]) + 0.5) * chunk_side / side * TILE_M - TILE_M / 2
         centre = np.array(
@@ -55,7 +55,7 @@ def add_distant_terrain(
     root: Any, ground: GroundTile, textures: TextureFinder, lease: Lease, passes: Passes, side_m: float = TILE_M
 ) -> None:
     """In one piece. If it is larger than a tile, it is distant mountains."""
-    mesher, coarseness = TerrainMesher(ground, None, side_m), passes.quality.terrain_error
+    mesher, coarseness = TerrainMesher(ground, len(ground.terrain.patches), side_m), passes.quality.terrain_error
     drawn, tolerance_m = Pass.FAR_TERRAIN, DISTANT_TOLERANCE_M * coarseness
     if side_m > TILE_M:
         drawn, tolerance_m = Pass.MOUNTAINS, MOUNTAIN_TOLERANCE_M * coarseness**1.5

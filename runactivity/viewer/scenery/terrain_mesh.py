@@ -5,168 +5,134 @@ gets the error of leaving it out, no smaller than that of any sample which depen
 halved only while that is too large. Neighbours then always agree on their shared edge, and nothing cracks.
 """
 
+from functools import cache
+
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from runactivity.content.ground import GroundTile
 from runactivity.formats.coordinates import TILE_M
-from runactivity.formats.terrain import NOT_DRAWN, PATCH, TerrainFile
-from runactivity.jit import Ints, Records, kernel
+from runactivity.formats.terrain import NOT_DRAWN
+from runactivity.jit import Ints, Records
 from runactivity.viewer.surfaces import ALWAYS_M, VERTEX, Opacity, Surface
 from runactivity.viewer.texture_pages import NEUTRAL
 
 Grid = NDArray[np.float32]
+_SKIRT_TOLERANCES = 3
 
 
 class TerrainMesher:
-    """Every `seam_cells` there runs a line at full detail, along which different tolerances can meet.
+    """Each chunk's rim has a skirt, which hides the cracks where it meets another tile or another tolerance."""
 
-    With no seams, the tile's rim has a skirt instead, to hide the cracks. That takes far fewer triangles.
-    """
-
-    def __init__(self, ground: GroundTile, seam_cells: int | None, side_m: float = TILE_M) -> None:
-        self._patches, self._heights_m = ground.terrain.patches, ground.heights_m
-        cells = len(self._heights_m) - 1
-        self._patch_cells, self._spacing_m = cells // len(self._patches), side_m / cells
-        self._holes = np.zeros(self._heights_m.shape, bool)
+    def __init__(self, ground: GroundTile, chunk_patches: int, side_m: float = TILE_M) -> None:
+        self._patches, heights_m = ground.terrain.patches, ground.heights_m
+        self._cells = cells = len(heights_m) - 1
+        self._side, self._spacing_m = cells // len(self._patches), side_m / cells
+        self._chunk_cells = chunk_patches * self._side
+        holes = np.zeros(heights_m.shape, bool)
         if ground.terrain.holes is not None:
-            self._holes[:-1, :-1] = ground.terrain.holes
-        self._errors_m = np.zeros_like(self._heights_m)
-        self._rim_m = None if seam_cells else side_m / 2
-        if seam_cells:
-            self._errors_m[::seam_cells] = self._errors_m[:, ::seam_cells] = np.inf
-        for row, column in np.argwhere(self._holes).tolist():
-            self._errors_m[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2] = np.inf
-        _measure_errors(self._heights_m, self._errors_m, self._patch_cells)
+            holes[:-1, :-1] = ground.terrain.holes
+        self._heights_m = heights_m
+        self._holes, self._errors_m = (
+            sliding_window_view(grid, (self._side + 1, self._side + 1))[:: self._side, :: self._side]
+            for grid in (holes, _errors(heights_m, holes, self._side))
+        )
 
     def surface(self, patches: Ints, layers: Ints, tolerance_m: float) -> Surface:
         """`patches` are rows of (row, column), and `layers` their textures' layers."""
-        drawn = self._patches["flags"][patches[:, 0], patches[:, 1]] & NOT_DRAWN == 0
-        patches, layers = patches[drawn], layers[drawn]
-        side = self._patch_cells
-        vertices, indices = (
-            np.empty(len(patches) * (side + 1) ** 2, VERTEX),
-            np.empty(len(patches) * side**2 * 6, np.uint32),
-        )
-        uvs = self._patches["uv"][patches[:, 0], patches[:, 1]]
-        vertex_count, index_count = _triangulate(
-            self._heights_m,
-            self._errors_m,
-            self._holes,
-            patches * side,
-            side,
-            uvs,
-            layers,
-            self._spacing_m,
-            tolerance_m,
-            vertices,
-            indices,
-        )
-        vertices, indices = vertices[:vertex_count], indices[:index_count]
-        if self._rim_m:
-            vertices, indices = _with_skirt(vertices, indices, self._rim_m, 3 * tolerance_m)
-        return Surface(vertices, indices, NEUTRAL, Opacity.SOLID, ALWAYS_M)
+        drawn = self._patches["flags"][tuple(patches.T)] & NOT_DRAWN == 0
+        patches, layers, samples = patches[drawn], layers[drawn], (self._side + 1) ** 2
+        corners = self._triangles(patches, tolerance_m)
+        is_used = np.zeros(len(patches) * samples, bool)
+        is_used[corners] = True
+        used, numbers = np.flatnonzero(is_used), np.empty(len(is_used), np.uint32)
+        numbers[used] = np.arange(len(used))
+        patch, sample = np.divmod(used, samples)
+        down, right = np.divmod(sample, self._side + 1)
+        rows, columns = patches[patch, 0] * self._side + down, patches[patch, 1] * self._side + right
+
+        vertices, uvs = self._vertices(rows, columns), self._patches["uv"][tuple(patches.T)][patch].T
+        vertices["uv"] = (uvs[:2] + right * uvs[2::2] + down * uvs[3::2]).T
+        vertices["layer"] = layers[patch]
+        rim = _rim(numbers[corners], rows, columns, self._chunk_cells)
+        hem = vertices[rim.ravel()]
+        hem["position"][:, 1] -= _SKIRT_TOLERANCES * tolerance_m
+        skirt = np.column_stack([rim, len(vertices) + np.arange(len(hem), dtype=np.uint32).reshape(-1, 2)])
+        indices = np.append(numbers[corners], skirt[:, [1, 0, 2, 1, 2, 3]])
+        return Surface(np.concatenate([vertices, hem], dtype=VERTEX), indices, NEUTRAL, Opacity.SOLID, ALWAYS_M)
+
+    def _triangles(self, patches: Ints, tolerance_m: float) -> Ints:
+        """Their corners, counted through each patch's samples in turn."""
+        at, samples = tuple(patches.T), (self._side + 1) ** 2
+        corners, middles = _all_triangles(self._side)
+        needed = self._errors_m[at].reshape(-1, samples) > tolerance_m
+        needed[:, 0] = False
+        exists = needed[:, corners[:, 2]]
+        exists[:, :4] = patches.sum(axis=1, keepdims=True) % 2 == (0, 0, 1, 1)
+        patch, triangle = np.nonzero(exists & ~needed[:, middles])
+        chosen = corners[triangle] + samples * patch[:, None]
+        holes = self._holes[at].ravel()
+        return chosen[~holes[chosen].any(axis=1)] if holes.any() else chosen
+
+    def _vertices(self, rows: Ints, columns: Ints) -> Records:
+        heights_m, last, vertices = self._heights_m, self._cells, np.zeros(len(rows), VERTEX)
+        west, north = np.maximum(columns - 1, 0), np.maximum(rows - 1, 0)
+        east, south = np.minimum(columns + 1, last), np.minimum(rows + 1, last)
+        to_east = (heights_m[rows, west] - heights_m[rows, east]) / ((east - west) * self._spacing_m)
+        to_north = (heights_m[south, columns] - heights_m[north, columns]) / ((south - north) * self._spacing_m)
+        up = 127 / np.sqrt(1 + to_east**2 + to_north**2)
+        vertices["normal"] = np.column_stack([to_east * up, up, to_north * up])
+        x, z = (columns - last / 2) * self._spacing_m, (last / 2 - rows) * self._spacing_m
+        vertices["position"], vertices["far_m"] = np.column_stack([x, heights_m[rows, columns], z]), ALWAYS_M
+        return vertices
 
 
-def _with_skirt(
-    vertices: Records, indices: NDArray[np.uint32], rim_m: float, depth_m: float
-) -> tuple[Records, NDArray[np.uint32]]:
-    edges = np.column_stack([indices, np.roll(indices.reshape(-1, 3), -1, axis=1).ravel()])
-    edges = edges[(np.abs(vertices["position"][edges][..., ::2].sum(axis=1)) == 2 * rim_m).any(axis=1)]
-    hem = vertices[edges.ravel()]
-    hem["position"][:, 1] -= depth_m
-    corners = np.column_stack([edges, len(vertices) + np.arange(len(hem), dtype=np.uint32).reshape(-1, 2)])
-    return np.concatenate([vertices, hem], dtype=VERTEX), np.append(indices, corners[:, [1, 0, 2, 1, 2, 3]])
+@cache
+def _all_triangles(side: int) -> tuple[Ints, Ints]:
+    """Every triangle that a patch could have, as samples: its long side's ends and its right angle; and the middle
+    of that side, or 0 if it cannot be halved. The first two are the whole of an even patch, and the next of an odd."""
+    north_west, north_east, south_west, south_east = 0, side, side * (side + 1), side * (side + 2)
+    even = (south_east, north_west, north_east), (north_west, south_east, south_west)
+    odd = (north_east, south_west, north_west), (south_west, north_east, south_east)
+    levels, halved = [np.array([*even, *odd])], np.array(even)
+    for _ in range(2 * (side.bit_length() - 1)):
+        first, second, apex = halved.T
+        middle = (first + second) // 2
+        halved = np.concatenate([np.column_stack([apex, first, middle]), np.column_stack([second, apex, middle])])
+        levels.append(halved)
+    corners = np.concatenate(levels)
+    middles = corners[:, :2].sum(axis=1) // 2
+    middles[-len(levels[-1]) :] = 0
+    return corners, middles
 
 
-def compile_mesher() -> None:
-    heights_m = np.zeros((3, 3), np.float32)
-    ground = GroundTile(TerrainFile(heights_m, None, 8.0, np.zeros((1, 1), PATCH), [], None), heights_m)
-    TerrainMesher(ground, 2).surface(np.zeros((1, 2), np.int64), np.zeros(1, np.int64), 1.0)
+def _rim(triangles: NDArray[np.uint32], rows: Ints, columns: Ints, chunk_cells: int) -> NDArray[np.uint32]:
+    """The edges that run along a line between chunks. `rows` and `columns` are by vertex."""
+    starts, ends = triangles.ravel(), triangles[:, [1, 2, 0]].ravel()
+    on_rim = (rows % chunk_cells == 0) | (columns % chunk_cells == 0)
+    edges = np.column_stack([starts, ends])[on_rim[starts] & on_rim[ends]]
+    down, across = rows[edges], columns[edges]
+    along_row = (down[:, 0] == down[:, 1]) & (down[:, 0] % chunk_cells == 0)
+    return edges[along_row | (across[:, 0] == across[:, 1]) & (across[:, 0] % chunk_cells == 0)]
 
 
-@kernel
-def _measure_errors(heights: Grid, errors: Grid, patch_cells: int) -> None:
-    last, step = len(heights) - 1, 1
-    while step < patch_cells:
-        half = step // 2
-        for row in range(0, last + 1, step):  # The middles of edges.
-            across = row // step % 2 == 0
-            down, right = (0, step) if across else (step, 0)
-            for column in range(right, last + 1, 2 * step):
-                between = (heights[row - down, column - right] + heights[row + down, column + right]) / 2
-                error = max(abs(heights[row, column] - between), errors[row, column])
-                for y in (row - half, row + half):
-                    for x in (column - half, column + half):
-                        if 0 <= y <= last and 0 <= x <= last:
-                            error = max(error, errors[y, x])
-                errors[row, column] = error
-        for row in range(step, last, 2 * step):  # The middles of squares.
-            for column in range(step, last, 2 * step):
-                lean = step if (row // (2 * step) + column // (2 * step)) % 2 == 0 else -step
-                between = (heights[row - step, column - lean] + heights[row + step, column + lean]) / 2
-                error = max(abs(heights[row, column] - between), errors[row, column])
-                error = max(error, errors[row - step, column], errors[row + step, column])
-                errors[row, column] = max(error, errors[row, column - step], errors[row, column + step])
-        step *= 2
-
-
-@kernel
-def _triangulate(
-    heights: Grid,
-    errors: Grid,
-    holes: NDArray[np.bool_],
-    corners: Ints,
-    side: int,
-    uvs: NDArray[np.float64],
-    layers: Ints,
-    spacing_m: float,
-    tolerance_m: float,
-    vertices: Records,
-    indices: NDArray[np.uint32],
-) -> tuple[int, int]:
-    last, vertex_count, index_count = len(heights) - 1, 0, 0
-    numbers = np.empty((side + 1) ** 2, np.int64)
-    for patch in range(len(corners)):
-        top, left, first = corners[patch, 0], corners[patch, 1], vertex_count
-        for at in range(len(numbers)):
-            numbers[at] = -1
-        # Each triangle is the two ends of its long side and then its right angle, as (row, column) in the patch.
-        if (top + left) // side % 2 == 0:
-            waiting = [(side, side, 0, 0, 0, side), (0, 0, side, side, side, 0)]
-        else:
-            waiting = [(0, side, side, 0, 0, 0), (side, 0, 0, side, side, side)]
-        while waiting:
-            ay, ax, by, bx, cy, cx = waiting.pop()
-            my, mx = (ay + by) // 2, (ax + bx) // 2
-            if abs(ay - cy) + abs(ax - cx) > 1 and errors[top + my, left + mx] > tolerance_m:
-                waiting.append((cy, cx, ay, ax, my, mx))
-                waiting.append((by, bx, cy, cx, my, mx))
-            elif not (holes[top + ay, left + ax] or holes[top + by, left + bx] or holes[top + cy, left + cx]):
-                for y, x in ((ay, ax), (by, bx), (cy, cx)):
-                    if numbers[y * (side + 1) + x] < first:
-                        numbers[y * (side + 1) + x] = vertex_count
-                        row, column, vertex = top + y, left + x, vertices[vertex_count]
-                        vertex_count += 1
-                        vertex.position[0], vertex.position[2] = (
-                            (column - last / 2) * spacing_m,
-                            (last / 2 - row) * spacing_m,
-                        )
-                        vertex.position[1] = heights[row, column]
-                        west, east, north, south = (
-                            max(column - 1, 0),
-                            min(column + 1, last),
-                            max(row - 1, 0),
-                            min(row + 1, last),
-                        )
-                        to_east = (heights[row, west] - heights[row, east]) / ((east - west) * spacing_m)
-                        to_north = (heights[south, column] - heights[north, column]) / ((south - north) * spacing_m)
-                        scale = 127.0 / (1.0 + to_east * to_east + to_north * to_north) ** 0.5
-                        vertex.normal[0], vertex.normal[1], vertex.normal[2] = to_east * scale, scale, to_north * scale
-                        vertex.uv[0] = uvs[patch, 0] + x * uvs[patch, 2] + y * uvs[patch, 3]
-                        vertex.uv[1] = uvs[patch, 1] + x * uvs[patch, 4] + y * uvs[patch, 5]
-                        vertex.lighting = vertex.near_m = vertex.part = 0
-                        vertex.layer, vertex.far_m = layers[patch], ALWAYS_M
-                    indices[index_count] = numbers[y * (side + 1) + x]
-                    index_count += 1
-    return vertex_count, index_count
+def _errors(heights_m: Grid, holes: NDArray[np.bool_], patch_cells: int) -> Grid:
+    """From the finest samples to the coarsest. Those around a hole cannot be left out."""
+    errors_m = np.zeros_like(heights_m)
+    for row, column in np.argwhere(holes).tolist():
+        errors_m[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2] = np.inf
+    finer = np.zeros((len(heights_m) + 1,) * 2, np.float32)  # The middles of the last level's squares, with a border.
+    for step in (2**level for level in range(patch_cells.bit_length() - 1)):
+        heights, errors = heights_m[::step, ::step], errors_m[::step, ::step]
+        around = np.maximum(np.maximum(finer[1:, 1:], finer[1:, :-1]), np.maximum(finer[:-1, 1:], finer[:-1, :-1]))
+        for own, error, below in ((heights, errors, around), (heights.T, errors.T, around.T)):  # The middles of edges.
+            miss = np.abs(own[::2, 1::2] - (own[::2, :-1:2] + own[::2, 2::2]) / 2)
+            error[::2, 1::2] = np.maximum.reduce([error[::2, 1::2], miss, below[::2, 1::2]])
+        knots, squares = heights[::2, ::2], np.arange(len(heights) // 2)
+        is_even = (squares[:, None] + squares) % 2 == 0
+        between = np.where(is_even, knots[:-1, :-1] + knots[1:, 1:], knots[:-1, 1:] + knots[1:, :-1]) / 2
+        sides = errors[:-1:2, 1::2], errors[2::2, 1::2], errors[1::2, :-1:2], errors[1::2, 2::2]
+        errors[1::2, 1::2] = np.maximum.reduce([errors[1::2, 1::2], np.abs(heights[1::2, 1::2] - between), *sides])
+        finer = np.pad(errors[1::2, 1::2], 1)
+    return errors_m

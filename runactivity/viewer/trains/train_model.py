@@ -12,7 +12,8 @@ import panda3d.core as p3d
 from runactivity.jit import Floats, Records
 from runactivity.simulator.physics.records import CONTROL_NAMES
 from runactivity.simulator.snapshot import TrainView
-from runactivity.viewer.batches import Batches, bound
+from runactivity.viewer.batches import Batches
+from runactivity.viewer.convoy import Convoy
 from runactivity.viewer.passes import CAMERA_MASK
 from runactivity.viewer.texture_pages import Lease
 from runactivity.viewer.trains.lights import Running, is_lit, shine
@@ -54,15 +55,15 @@ class TrainModel:
         self._cars["seconds"] = [rig.seconds for rig in rigs]
         self._poses = np.zeros((len(self._parts) + 2, 4, 3))
         self.place, self.beam = self._poses[self._bodies[len(models) // 2], 3], np.zeros(12)
-        for model, first, end in zip(models, firsts.tolist(), firsts[1:], strict=False):
-            if end <= MAX_PARTS:
-                batches.add(model.surfaces, first_part=first)
         self.node: Any = p3d.NodePath("train")
         self._buffer = PoseBuffer(self.node, len(self._parts))
-        batches.attach_to(self.node, posed=True)
         lengths_m = [model.length_m + 1 for model in models]
         self.reach_m = max(sum(lengths_m[: len(models) // 2 + 1]), sum(lengths_m[len(models) // 2 :]))
-        bound(self.node, np.array([[-1, -0.1, -1], [1, 0.1, 1]]) * self.reach_m, 6.0)
+        members = [
+            (model.surfaces if end <= MAX_PARTS else [], first, model.length_m)
+            for model, first, end in zip(models, firsts.tolist(), firsts[1:], strict=False)
+        ]
+        self._convoy = Convoy(self.node, batches, members, self.reach_m)
         self._view: TrainView | None = None
         self._seen: tuple[object, ...] = ()
         self._running: Running | None = None
@@ -158,6 +159,8 @@ class TrainModel:
         if self._needs_sending:
             self._needs_sending = False
             self._buffer.send()
+            if self._convoy.wants_places:
+                self._convoy.move_to(self._poses[self._bodies, 3] - self.place)
 
 
 def _joined(tables: list[Records], **offsets: Any) -> Records:
