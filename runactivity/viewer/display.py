@@ -31,6 +31,10 @@ class NoDisplay(Refusal):
     pass
 
 
+def _is_software(context: Any) -> bool:
+    return any(name in context.get_driver_renderer().lower() for name in _SOFTWARE_RENDERERS)
+
+
 class Display:
     def __init__(self, settings: Settings, offscreen: bool, in_motion: bool = True, hidden: bool = False) -> None:
         """`offscreen` needs no display at all. `hidden` uses the display's own driver, but opens no window."""
@@ -48,7 +52,7 @@ class Display:
         self.quality = PRESETS["high" if settings.graphics == "auto" else settings.graphics]
         if settings.graphics != "low":
             probe = self._open(p3d.WindowProperties.size(16, 16), 0, hidden=True)
-            if any(name in probe.get_gsg().get_driver_renderer().lower() for name in _SOFTWARE_RENDERERS):
+            if _is_software(probe.get_gsg()):
                 self.quality = (
                     PRESETS["low"] if in_motion and settings.graphics == "auto" else self.quality.in_software()
                 )
@@ -63,6 +67,7 @@ class Display:
             host = self._open(p3d.WindowProperties.size(16, 16), 0, hidden=True)
             self.output = self._open(properties, self.quality.samples, hidden=True, host=host)
         self.context = self.output.get_gsg()
+        self.is_software = _is_software(self.context)
         self.output.set_clear_color((0.06, 0.08, 0.11, 1))
 
     @property

@@ -1,4 +1,4 @@
-"""The few OpenGL calls that Panda3D does not offer. Only the render thread may make them, between frames."""
+"""The few OpenGL calls that Panda3D does not offer. Only the render thread may make them."""
 
 import ctypes
 import sys
@@ -23,8 +23,9 @@ class OpenGL:
         self._wait = self._function("glClientWaitSync", _POINTER, _INT, ctypes.c_uint64)
         self._forget = self._function("glDeleteSync", _POINTER)
         self._last_frame = None
+        self.flush, self.finish = self._function("glFlush"), self._function("glFinish")
 
-    def finish(self) -> None:
+    def wait_for_last_frame(self) -> None:
         """Waits for the frame before this one, as a window does, so that one is drawn while the next is prepared."""
         before, self._last_frame = self._last_frame, self._fence(_COMMANDS_COMPLETE, 0)
         if before:

@@ -55,7 +55,7 @@ class Scene:
         self._shadows = Shadows(display, self.root, settings.shadows)
         self.passes = Passes(display.quality, self._shadows.defines)
         self._shadows.set_up(self._camera, self.passes)
-        if display.quality.anisotropy > 1:  # A software renderer compiles when it draws, whatever it is told.
+        if not display.is_software:  # A software renderer compiles when it draws, whatever it is told.
             self.passes.compile_all(display.context)
         self._sky = Sky(self.root, plain=not display.quality.soft)
         self._rows = shared_rows(self.root, "environment", 7)

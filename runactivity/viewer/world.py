@@ -14,6 +14,7 @@ from runactivity.viewer.display import Display
 from runactivity.viewer.environment import Environment
 from runactivity.viewer.frame import Frame
 from runactivity.viewer.opengl import OpenGL
+from runactivity.viewer.overlap import overlap_drawing
 from runactivity.viewer.precipitation import Precipitation
 from runactivity.viewer.processes.loader import Job, LoaderProcess
 from runactivity.viewer.scene import TERRAIN_REACH_M, Scene
@@ -46,6 +47,8 @@ class World:
         far_m = mountains.REACH_M if ranges.folder else TERRAIN_REACH_M
         self.scene = Scene(display, settings, self.environment, Tunnels(graph.sections), far_m)
         self.scene.set_time(self._clock_s, snapshot.weather)
+        if display.is_software:
+            overlap_drawing(display, gl)
         self._precipitation = Precipitation(self.scene.root, self.scene.passes, display.quality.drops)
         self._states = States(len(graph.database.items.node), len(graph.nodes), snapshot)
         materials = Materials(

@@ -12,6 +12,7 @@ from runactivity.viewer.cab.solid_mesh import light_by_vertex
 from runactivity.viewer.cab.sprites import AFTER_WORLD, BEFORE_WORLD
 from runactivity.viewer.cameras import View
 from runactivity.viewer.display import Display
+from runactivity.viewer.overlap import CAB_SORT
 from runactivity.viewer.scene import Scene
 from runactivity.viewer.uniforms import shared_rows
 
@@ -25,7 +26,7 @@ class Stage:
         self._root = p3d.NodePath("cab")
         self._root.set_antialias(p3d.AntialiasAttrib.M_multisample if display.quality.samples else 0)
         self._light = shared_rows(self._root, "light", 2)
-        self._regions = [self._region(-1, BEFORE_WORLD), self._region(5, AFTER_WORLD)]
+        self._regions = [self._region(CAB_SORT, BEFORE_WORLD), self._region(5, AFTER_WORLD)]
         self.shown: Form | None = None
 
     def _region(self, sort: int, mask: Any) -> Any:

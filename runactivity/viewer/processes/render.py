@@ -55,7 +55,7 @@ class RenderProcess:
         self._compose(elapsed_s)
         self._display.draw()
         if not self._display.is_window:
-            self._gl.finish()  # Nothing else waits for a hidden buffer to be drawn.
+            self._gl.wait_for_last_frame()  # Nothing else waits for a hidden buffer to be drawn.
         now_s = time.perf_counter()
         self.log.first_frame_at_s = self.log.first_frame_at_s or now_s
         if now_s - self._counted_at_s > COUNT_EVERY_S or elapsed_s == 0:

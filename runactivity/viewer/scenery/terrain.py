@@ -54,12 +54,14 @@ def add_terrain(root: Any, ground: GroundTile, textures: TextureFinder, lease: L
 def add_distant_terrain(
     root: Any, ground: GroundTile, textures: TextureFinder, lease: Lease, passes: Passes, side_m: float = TILE_M
 ) -> None:
-    """In one piece. If it is larger than a tile, it is distant mountains."""
-    mesher, coarseness = TerrainMesher(ground, len(ground.terrain.patches), side_m), passes.quality.terrain_error
+    """In one piece, unless it is larger than a tile: then it is distant mountains, in quarters."""
+    chunk_side, coarseness = len(ground.terrain.patches), passes.quality.terrain_error
     drawn, tolerance_m = Pass.FAR_TERRAIN, DISTANT_TOLERANCE_M * coarseness
     if side_m > TILE_M:
         drawn, tolerance_m = Pass.MOUNTAINS, MOUNTAIN_TOLERANCE_M * coarseness**1.5
-    for (_, _, page, _, _), patches in _groups(ground.terrain, len(ground.terrain.patches), textures, lease).items():
+        chunk_side = max(chunk_side // 2, 1)
+    mesher = TerrainMesher(ground, chunk_side, side_m)
+    for (_, _, page, _, _), patches in _groups(ground.terrain, chunk_side, textures, lease).items():
         if mesh := _mesh(mesher, patches, tolerance_m, page):
             passes.dress(root.attach_new_node(mesh), drawn)
 
