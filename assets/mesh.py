@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise, product
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +15,9 @@ from runactivity.jit import Floats, Ints
 PALETTE = "palette.ace"
 _PALETTE_SIDE, _PALETTE_LEVELS = 256, 40
 LIT, FULL_BRIGHT, FOLIAGE, GLOSSY = -5, -8, -9, -6
+_NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
+_UNLIKE = np.array([1.0, np.pi * 1e3, np.e * 1e-3])  # Weights under which different rows have different sums.
+_SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
 
 
 @dataclass(frozen=True)
@@ -30,8 +33,15 @@ class Paint:
     def uvs(self, across: ArrayLike, up: ArrayLike) -> Floats:
         """From shares of the rectangle's width and height."""
         left, top, right, bottom = self.box
-        u, v = left + np.asarray(across) * (right - left), bottom + np.asarray(up) * (top - bottom)
-        return np.stack(np.broadcast_arrays(u, v), axis=-1)
+        return stacked(left + np.asarray(across) * (right - left), bottom + np.asarray(up) * (top - bottom))
+
+
+def stacked(*columns: ArrayLike) -> Floats:
+    """Broadcast, and joined along a new last axis. `np.stack` takes five times as long over a few points."""
+    rows = np.empty((*np.broadcast(*columns).shape, len(columns)))
+    for index, column in enumerate(columns):
+        rows[..., index] = column
+    return rows
 
 
 def colour(rgb: int, lighting: int = LIT) -> Paint:
@@ -44,21 +54,35 @@ def colour(rgb: int, lighting: int = LIT) -> Paint:
 
 def palette_texture() -> Texture:
     rgba = np.full((_PALETTE_SIDE**2, 4), 255, np.uint8)
-    rgba[: _PALETTE_LEVELS**3, :3] = list(product(np.linspace(0, 255, _PALETTE_LEVELS).round(), repeat=3))
+    levels = np.linspace(0, 255, _PALETTE_LEVELS).round()
+    rgba[: _PALETTE_LEVELS**3, :3] = stacked(levels[:, None, None], levels[:, None], levels).reshape(-1, 3)
     return Texture(rgba.reshape(_PALETTE_SIDE, _PALETTE_SIDE, 4), 0)
 
 
-def _unit(vectors: Floats) -> Floats:
+def unit(vectors: Floats) -> Floats:
     return vectors / np.maximum(np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True)), 1e-12)
 
 
 def _cross(a: Floats, b: Floats) -> Floats:
-    return a[..., [1, 2, 0]] * b[..., [2, 0, 1]] - a[..., [2, 0, 1]] * b[..., [1, 2, 0]]
+    return a.take(_NEXT, -1) * b.take(_LAST, -1) - a.take(_LAST, -1) * b.take(_NEXT, -1)
 
 
 def sheet_normals(points: Floats) -> Floats:
     """Of a grid that is seen from the front with its columns running right and its rows running up."""
-    return _unit(_cross(np.gradient(points, axis=0), np.gradient(points, axis=1)))
+    return unit(_cross(np.gradient(points, axis=0), np.gradient(points, axis=1)))
+
+
+@cache
+def _grid_triangles(grids: int, rows: int, columns: int) -> Ints:
+    corners = np.arange(grids * rows * columns).reshape(grids, rows, columns)[:, :-1, :-1].reshape(-1, 1)
+    return (corners + np.array([0, columns, columns + 1, 0, columns + 1, 1])).reshape(-1, 3)
+
+
+@cache
+def fans(count: int, corners: int) -> Ints:
+    """The triangles of so many convex faces, whose corners are listed one face after another."""
+    fan = np.array([(0, corner + 1, corner) for corner in range(1, corners - 1)])
+    return (corners * np.arange(count)[:, None, None] + fan).reshape(-1, 3)
 
 
 @dataclass
@@ -79,33 +103,34 @@ class Part:
 
     def sheet(self, points: Floats, uvs: Floats, paint: Paint, normals: Floats | None = None) -> None:
         """A smooth grid, laid out as for `sheet_normals`."""
-        rows, columns = points.shape[:2]
-        corners = (np.arange(rows - 1)[:, None] * columns + np.arange(columns - 1)).reshape(-1, 1)
-        triangles = (corners + np.array([0, columns, columns + 1, 0, columns + 1, 1])).reshape(-1, 3)
-        self.add(points, sheet_normals(points) if normals is None else normals, uvs, triangles, paint)
+        normals = sheet_normals(points) if normals is None else normals
+        self.add(points, normals, uvs, _grid_triangles(1, *points.shape[:2]), paint)
 
     def face(self, corners: ArrayLike, paint: Paint, both_sides: bool = False) -> None:
         """A flat convex face. Seen from the front, it starts at its bottom left and goes right."""
-        points = np.array(corners, float)
-        right = _unit(points[1] - points[0])
-        normal = _unit(_cross(points[-1] - points[0], right))
-        across, up = ((points - points[0]) @ axis for axis in (right, _cross(right, normal)))
-        width, height = paint.repeat_m or (np.ptp(across) or 1.0, np.ptp(up) or 1.0)
-        uvs = paint.uvs((across - across.min()) / width, (up - up.min()) / height)
-        fan = np.array([(0, corner + 1, corner) for corner in range(1, len(points) - 1)])
-        self.add(points, np.tile(normal, (len(points), 1)), uvs, fan, paint)
+        self._faces(np.array([corners], float), paint, both_sides)
+
+    def _faces(self, points: Floats, paint: Paint, both_sides: bool = False) -> None:
+        count, corners = points.shape[:2]
+        spokes = points - points[:, :1]
+        right = unit(spokes[:, 1])
+        normal = unit(_cross(spokes[:, -1], right))
+        flat = spokes @ stacked(right, _cross(right, normal))
+        flat -= flat.min(axis=1, keepdims=True)
+        flat /= paint.repeat_m or flat.max(axis=1, keepdims=True).clip(1e-12)
+        normals, uvs = normal[:, None].repeat(corners, axis=1), paint.uvs(flat[..., 0], flat[..., 1])
+        self.add(points, normals, uvs, fans(count, corners), paint)
         if both_sides:
-            self.add(points, np.tile(-normal, (len(points), 1)), uvs, fan[:, ::-1], paint)
+            self.add(points, -normals, uvs, fans(count, corners)[:, ::-1], paint)
 
     def prism(self, bottom: ArrayLike, top: ArrayLike, paint: Paint, cap: Paint | None = None) -> None:
         """The solid between two convex outlines that have the same number of corners."""
         low, high = np.array(bottom, float), np.array(top, float)
-        if _cross(low[-1] - low[0], low[1] - low[0]) @ (high.mean(axis=0) - low.mean(axis=0)) < 0:
+        if _cross(low[-1] - low[0], low[1] - low[0]) @ (high - low).sum(axis=0) < 0:
             low, high = low[::-1], high[::-1]
-        for corner in range(len(low)):
-            self.face([low[corner - 1], low[corner], high[corner], high[corner - 1]], paint)
-        self.face(high, cap or paint)
-        self.face(low[::-1], cap or paint)
+        before = np.arange(-1, len(low) - 1)
+        self._faces(np.array([low[before], low, high, high[before]]).swapaxes(0, 1), paint)
+        self._faces(np.array([high, low[::-1]]), cap or paint)
 
     def extrude(
         self,
@@ -126,7 +151,7 @@ class Part:
     def bar(self, start: ArrayLike, end: ArrayLike, width: float, height: float, paint: Paint) -> None:
         """A straight beam of rectangular section."""
         right, up, _ = _frame(np.subtract(end, start))
-        ring = np.array([x * width / 2 * right + y * height / 2 * up for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))])
+        ring = _SQUARE @ np.array([width * right, height * up])
         self.prism(np.add(ring, start), np.add(ring, end), paint)
 
     def lathe(
@@ -134,15 +159,15 @@ class Part:
     ) -> None:
         """Turns an outline of (distance along the axis, radius). It is smooth round, and sharp along."""
         right, up, along = _frame(np.array(axis, float))
-        turn = np.linspace(0, 2 * np.pi, sides + 1)[:, None]
-        outward = np.cos(turn) * right + np.sin(turn) * up
-        for (near, near_radius), (far, far_radius) in pairwise(outline):
-            rings = np.array([near * along + near_radius * outward, far * along + far_radius * outward]) + np.asarray(
-                start
-            )
-            normals = _unit((far - near) * outward + (near_radius - far_radius) * along)
-            uvs = paint.uvs(turn.T / (2 * np.pi), np.array([[0.0], [1.0]]))
-            self.sheet(rings[:, ::-1], uvs, paint, np.array([normals, normals])[:, ::-1])
+        shares = np.arange(sides + 1) / sides
+        turns = 2 * np.pi * shares[::-1, None]
+        outward = np.cos(turns) * right + np.sin(turns) * up
+        # By band of the outline, then its near and far ring, then the point on the ring.
+        reach, radius = np.array([outline[:-1], outline[1:]], float).T[..., None, None]
+        points = reach * along + radius * outward + np.asarray(start)
+        normals = unit((reach[:, 1:] - reach[:, :1]) * outward + (radius[:, :1] - radius[:, 1:]) * along)
+        uvs = paint.uvs(shares, np.tile([[0.0], [1.0]], (len(points), 1, 1)))
+        self.add(points, normals.repeat(2, axis=1), uvs, _grid_triangles(*points.shape[:3]), paint)
 
     def tube(self, start: ArrayLike, end: ArrayLike, radius: float, paint: Paint, sides: int = 10) -> None:
         axis = np.subtract(end, start)
@@ -151,8 +176,8 @@ class Part:
 
 
 def _frame(direction: Floats) -> tuple[Floats, Floats, Floats]:
-    along = _unit(direction.astype(float))
-    right = _unit(_cross(np.array([0.0, 1.0, 0.0]), along)) if abs(along[1]) < 0.999 else np.array([1.0, 0.0, 0.0])
+    along = unit(direction.astype(float))
+    right = unit(_cross(np.array([0.0, 1.0, 0.0]), along)) if abs(along[1]) < 0.999 else np.array([1.0, 0.0, 0.0])
     return right, _cross(along, right), along
 
 
@@ -175,22 +200,16 @@ class Mesh(Part):
         return np.array([plan.min(axis=0), plan.max(axis=0)])
 
     def shape(self, raised_m: float = 0.0) -> Shape:
-        lift = np.array([0.0, raised_m, 0.0])
-        matrices = np.tile(np.eye(4, 3), (len(self.parts), 1, 1))
         materials: list[Material] = []
-        tables, primitives, nodes, count = [], [], {}, 0
+        tables, primitives, count = [], [], 0
         for index, part in enumerate(self.parts):
-            if index:
-                matrices[index, 3] = part.origin - self.parts[part.parent].origin + lift * (part.parent == 0)
-            if part.keys:
-                moves = part.keys.positions + np.append(0, lift * (part.parent == 0))
-                nodes[index] = Keys(part.keys.rotations, moves)
             for material, pieces in part.faces.items():
                 triangles = []
                 for vertices, corners in pieces:
-                    tables.append(vertices + np.append(lift * (index == 0), np.zeros(5)))
                     triangles.append(corners + count)
                     count += len(vertices)
+                tables.append(np.concatenate([vertices for vertices, _ in pieces]))
+                tables[-1][:, 1] += raised_m * (index == 0)
                 primitives.append(Primitive(0, 0, len(materials), np.concatenate(triangles)))
                 materials.append(replace(material, matrix=index))
         table = np.concatenate(tables)
@@ -198,25 +217,36 @@ class Mesh(Part):
             _distinct(table[:, columns].round(digits))
             for columns, digits in ((slice(3), 4), (slice(3, 6), 3), (slice(6, 8), 6))
         )
-        frames = max(
-            (int(rows[-1, 0]) for keys in nodes.values() for rows in (keys.rotations, keys.positions) if len(rows)),
-            default=0,
-        )
         return Shape(
             points,
             normals,
             uvs,
             np.stack([point_rows, normal_rows, uv_rows], axis=1),
-            matrices,
+            self._matrices(raised_m),
             [part.name for part in self.parts],
             [part.parent for part in self.parts],
             materials,
             [Level(0, self.visible_m, count)],
             primitives,
-            Animation(frames, 60.0, nodes) if nodes else None,
+            self._animation(raised_m),
         )
+
+    def _matrices(self, raised_m: float) -> Floats:
+        matrices = np.tile(np.eye(4, 3), (len(self.parts), 1, 1))
+        for matrix, part in zip(matrices[1:], self.parts[1:], strict=True):
+            matrix[3] = part.origin - self.parts[part.parent].origin + (0, raised_m * (part.parent == 0), 0)
+        return matrices
+
+    def _animation(self, raised_m: float) -> Animation | None:
+        nodes = {
+            index: Keys(part.keys.rotations, part.keys.positions + np.array([0, 0, raised_m * (part.parent == 0), 0]))
+            for index, part in enumerate(self.parts)
+            if part.keys
+        }
+        lasts = [int(rows[-1, 0]) for keys in nodes.values() for rows in (keys.rotations, keys.positions) if len(rows)]
+        return Animation(max(lasts, default=0), 60.0, nodes) if nodes else None
 
 
 def _distinct(rows: Floats) -> tuple[Floats, Ints]:
-    _, firsts, inverse = np.unique(rows @ np.array([1.0, np.pi * 1e3, np.e * 1e-3])[: rows.shape[1]], True, True)
+    _, firsts, inverse = np.unique(np.einsum("ij,j", rows, _UNLIKE[: rows.shape[1]]), True, True)
     return rows[firsts], inverse

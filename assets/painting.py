@@ -31,21 +31,41 @@ def noise(side: int, feature_px: float, seed: int, stretch: float = 1.0) -> Pixe
 
 def texture_of(colours: Pixels, alpha: Pixels | None = None, alpha_bits: int = 8) -> Texture:
     """`alpha` runs from 0 to 1."""
-    opacity = np.ones(colours.shape[:2], np.float32) if alpha is None else alpha
-    rgba = np.dstack([colours, opacity * 255]).clip(0, 255).astype(np.uint8)
-    return Texture(rgba, 0 if alpha is None else alpha_bits)
+    image = Image.fromarray(colours.clip(0, 255).astype(np.uint8))
+    if alpha is None:
+        return opaque_texture(image)
+    image.putalpha(_mask(alpha))
+    return Texture(np.asarray(image), alpha_bits)
+
+
+def opaque_texture(image: Image.Image) -> Texture:
+    return Texture(np.asarray(image.convert("RGBA")), 0)
+
+
+def wash(image: Image.Image, colour: int, share: Pixels) -> None:
+    """Lays a colour over each pixel, by a share that runs from 0 to 1."""
+    image.paste(_ink(colour), mask=_mask(share))
+
+
+def _mask(share: Pixels) -> Image.Image:
+    return Image.fromarray((255 * share).clip(0, 255).astype(np.uint8))
 
 
 class Canvas:
-    """A square image, drawn large and reduced at the end to smooth its edges."""
+    """A square image, drawn large and reduced at the end to smooth its edges. With no colour it is transparent."""
 
     def __init__(self, side: int, colour: int | None = 0x808080) -> None:
-        self.side = side
-        background = (0, 0, 0, 0) if colour is None else _ink(colour)
-        self.image = Image.new("RGBA", (side * OVERSAMPLING,) * 2, background)
+        size = (side * OVERSAMPLING,) * 2
+        self.image = Image.new("RGBA", size) if colour is None else Image.new("RGB", size, _ink(colour))
 
     def pixels(self) -> Pixels:
         return np.asarray(self.image.reduce(OVERSAMPLING), np.float32)
+
+    def texture(self, dirt: int = 0, share: Pixels | None = None) -> Texture:
+        image = self.image.reduce(OVERSAMPLING)
+        if share is not None:
+            wash(image, dirt, share)
+        return opaque_texture(image)
 
 
 class Panel:

@@ -52,7 +52,7 @@ class Artwork:
         self.plain, self.surface, self.label = cache(self._plain), cache(self._surface), cache(self._label)
 
     def texture(self) -> Texture:
-        return texture_of(self._canvas.pixels()[..., :3])
+        return self._canvas.texture()
 
     def _room(self, width: int, height: int) -> tuple[int, int]:
         fitting = [shelf for shelf in self._shelves if height <= shelf[1] and shelf[2] + width <= SIDE]

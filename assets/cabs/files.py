@@ -1,4 +1,4 @@
-"""Writes the built-in cabs. Every engine has one in 3D, and the diesel locomotive has its 2D twin too."""
+"""Writes each built-in cab when it is first entered. All are in 3D, and the diesel locomotive's has a 2D twin."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,16 +9,20 @@ from assets.cabs.artwork import SHADOW, shadow_texture
 from assets.cabs.desks import STYLES, desk_cab, desk_seat
 from assets.cabs.flat import FlatTwin
 from assets.cabs.footplate import FOOTPLATE_SEAT, footplate
-from assets.cabs.model import CabModel
 from assets.cabs.saloon import SALOON, saloon
+from assets.trains.figures import vehicle_files
 from runactivity.formats.cab_view import CabView, Viewpoint, write_cab_view
-from runactivity.formats.shape import Shape
 from runactivity.formats.shape_writer import write_shape
-from runactivity.formats.texture import Texture, write_ace
+from runactivity.formats.texture import write_ace
 from runactivity.formats.vehicle import VehicleFile
 
-_IN_2D = ("diesel",)
+_IN_2D = "diesel"
 _DOUBLE_ENDED = ("electric", "diesel", "railcar")
+# The part that holds each file.
+PARTS = {
+    **{f"CABVIEW3D/{name}.s": name for name in (*STYLES, "steam", "saloon")},
+    **{f"CABVIEW/{_IN_2D}{end}.cvf": _IN_2D for end in ("", "_rv")},
+}
 
 
 def fitted_inside(name: str, file: VehicleFile) -> VehicleFile:
@@ -28,37 +32,30 @@ def fitted_inside(name: str, file: VehicleFile) -> VehicleFile:
     return replace(file, wagon=file.wagon.model_copy(update=keys))
 
 
-def cab_steps(folder: Path, files: dict[str, VehicleFile]) -> list[Callable[[], None]]:
-    names = [name for name, file in files.items() if file.engine and file.engine.cab_view]
-    return [
-        *(
-            partial(_write_cab, folder, name, files[name])
-            for name in sorted(names, key=lambda name: name not in _IN_2D)
-        ),
-        partial(_write_saloon, folder),
-        lambda: write_ace(folder / "CABVIEW3D" / SHADOW.image, shadow_texture()),
+def write_empty_views(folder: Path, name: str) -> None:
+    """An engine with no 2D cab still needs these files: they say at which ends it can be driven."""
+    if name != _IN_2D:
+        _write_views(folder, name, CabView())
+
+
+def build_steps(folder: Path, part: str) -> list[Callable[[], None]]:
+    model = saloon() if part == "saloon" else (desk_cab if part in STYLES else footplate)(part, vehicle_files()[part])
+    shape, artwork, solid = model.shape(), model.art.texture(), folder / "CABVIEW3D"
+    steps: list[Callable[[], None]] = [
+        partial(write_shape, solid / f"{part}.s", shape),
+        partial(write_ace, solid / model.art.image, artwork),
+        partial(write_ace, solid / SHADOW.image, shadow_texture()),
+        partial(write_cab_view, solid / f"{part}.cvf", CabView(controls=model.controls)),
     ]
+    if part == _IN_2D:
+        steps.insert(0, lambda: _write_views(folder, part, FlatTwin(model, shape, artwork, folder / "CABVIEW").write()))
+    return steps
 
 
-def _write_solid(folder: Path, model: CabModel) -> tuple[Shape, Texture]:
-    shape, artwork = model.shape(), model.art.texture()
-    write_shape(folder / "CABVIEW3D" / f"{model.name}.s", shape)
-    write_ace(folder / "CABVIEW3D" / model.art.image, artwork)
-    return shape, artwork
-
-
-def _write_saloon(folder: Path) -> None:
-    _write_solid(folder, saloon())
-
-
-def _write_cab(folder: Path, name: str, file: VehicleFile) -> None:
-    model = (desk_cab if name in STYLES else footplate)(name, file)
-    shape, artwork = _write_solid(folder, model)
-    write_cab_view(folder / "CABVIEW3D" / f"{name}.cvf", CabView(controls=model.controls))
-    flat = FlatTwin(model, shape, artwork, folder / "CABVIEW").write() if name in _IN_2D else CabView()
-    write_cab_view(folder / "CABVIEW" / f"{name}.cvf", flat)
+def _write_views(folder: Path, name: str, front: CabView) -> None:
+    write_cab_view(folder / "CABVIEW" / f"{name}.cvf", front)
     if name in _DOUBLE_ENDED:
-        rear = flat.model_copy(update={"viewpoints": [_turned_round(view) for view in flat.viewpoints]})
+        rear = front.model_copy(update={"viewpoints": [_turned_round(view) for view in front.viewpoints]})
         write_cab_view(folder / "CABVIEW" / f"{name}_rv.cvf", rear)
 
 

@@ -7,13 +7,14 @@ import numpy as np
 from PIL import Image
 
 from assets.cabs.artwork import shadow_texture
-from assets.cabs.camera import FOCAL, LEVEL_ROW, Camera, Exposure
+from assets.cabs.camera import FOCAL, LEVEL_ROW, Camera
 from assets.cabs.instruments import FIELD_CELLS
 from assets.cabs.model import BODY, CabModel
+from assets.raster import Film
 from runactivity.formats.cab_view import CELLS_PER_POINT, HEIGHT, WIDTH, CabControl, CabView, Viewpoint
 from runactivity.formats.shape import Shape
 from runactivity.formats.texture import Texture, write_ace
-from runactivity.jit import Bytes, Floats, Ints
+from runactivity.jit import Floats, Ints
 
 _FRONT_SCALE, _SIDE_SCALE = 5, 3  # Pixels to a unit, before they are halved to smooth the edges.
 _SIDE_DEG = 55.0
@@ -40,13 +41,13 @@ class FlatTwin:
             scale = _SIDE_SCALE if yaw_deg else _FRONT_SCALE
             nodes = list(range(len(self._shape.matrices))) if yaw_deg else fixed
             scene = camera.expose(camera.triangles(nodes, 0.0), np.array([0, 0, WIDTH, HEIGHT]) * scale, scale)
-            picture = self._save(name, scene.pixels, by_night=not yaw_deg)
+            picture = self._save(name, [scene], by_night=not yaw_deg)
             views.insert(0, Viewpoint(picture=picture, eye_m=model.eye_m, direction_deg=(tilt_deg, yaw_deg, 0.0)))
         listed = enumerate(zip(model.controls, model.nodes, strict=True))
         controls = [self._control(str(index), control, nodes, camera, scene) for index, (control, nodes) in listed]
         return CabView(viewpoints=views, controls=controls)
 
-    def _control(self, name: str, control: CabControl, nodes: list[int], camera: Camera, scene: Exposure) -> CabControl:
+    def _control(self, name: str, control: CabControl, nodes: list[int], camera: Camera, scene: Film) -> CabControl:
         x, y, ahead_m = camera.project(self._shape.matrices[nodes[0], 3]).tolist()
         if control.kind.startswith("digital"):
             matrix, cell_m = (
@@ -63,13 +64,11 @@ class FlatTwin:
         count = control.grid[0] if control.grid else 8
         frames = [camera.triangles(nodes, frame) for frame in range(count)]
         bounds = _bounds(camera.project(np.concatenate(frames)[..., :3]).reshape(-1, 3))
-        cells = [camera.expose(frame, bounds * _FRONT_SCALE, _FRONT_SCALE, scene).pixels for frame in frames]
+        cells = [camera.expose(frame, bounds * _FRONT_SCALE, _FRONT_SCALE, scene) for frame in frames]
         columns = min(count, 7) if control.grid else 4
-        cells += [np.zeros_like(cells[0])] * (-count % columns)
-        sheet = np.vstack([np.hstack(cells[first : first + columns]) for first in range(0, count, columns)])
         place = *bounds[:2].tolist(), *(bounds[2:] - bounds[:2]).tolist()
-        grid = control.grid and (count, columns, len(cells) // columns)
-        return control.model_copy(update={"graphic": self._save(name, sheet), "position": place, "grid": grid})
+        grid = control.grid and (count, columns, math.ceil(count / columns))
+        return control.model_copy(update={"graphic": self._save(name, cells, columns), "position": place, "grid": grid})
 
     def _needle(
         self, name: str, control: CabControl, triangles: Floats, camera: Camera, hub: tuple[float, float]
@@ -78,20 +77,27 @@ class FlatTwin:
         _, top, right, bottom = _bounds(camera.project(triangles[..., :3]).reshape(-1, 3)).tolist()
         middle, half = round(hub[0] * _FRONT_SCALE), round(right - hub[0]) * _FRONT_SCALE
         box = np.array([middle - half, top * _FRONT_SCALE, middle + half, bottom * _FRONT_SCALE])
-        graphic = self._save(name, camera.expose(triangles, box, _FRONT_SCALE).pixels)
+        graphic = self._save(name, [camera.expose(triangles, box, _FRONT_SCALE)])
         place = (middle - half) / _FRONT_SCALE, top, 2 * half / _FRONT_SCALE, bottom - top
         return control.model_copy(update={"graphic": graphic, "position": place, "pivot": round(hub[1] - top, 2)})
 
-    def _save(self, name: str, pixels: Bytes, by_night: bool = True) -> str:
+    def _save(self, name: str, cells: list[Film], columns: int = 1, by_night: bool = True) -> str:
         file = f"{self._model.name}_{name}.ace"
-        size = pixels.shape[1::-1]
-        day = Image.frombytes("RGBa", size, pixels[..., :4].tobytes()).reduce(2).convert("RGBA")
+        day = _sheet([cell.reduced(2) for cell in cells], columns)
         write_ace(self._folder / file, Texture(np.asarray(day), 8))
         if by_night:
-            shining = Image.fromarray(pixels[..., 4]).reduce(2)
+            shining = _sheet([Image.fromarray(cell.shining).reduce(2) for cell in cells], columns)
             dimmed = day.point([round(level * share) for share in (*_NIGHT, 1) for level in range(256)])
             write_ace(self._folder / "NIGHT" / file, Texture(np.asarray(Image.composite(day, dimmed, shining)), 8))
         return file
+
+
+def _sheet(cells: list[Image.Image], columns: int) -> Image.Image:
+    width, height = cells[0].size
+    sheet = Image.new(cells[0].mode, (columns * width, math.ceil(len(cells) / columns) * height))
+    for index, cell in enumerate(cells):
+        sheet.paste(cell, (index % columns * width, index // columns * height))
+    return sheet
 
 
 def _bounds(points: Floats) -> Ints:

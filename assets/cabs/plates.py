@@ -1,25 +1,31 @@
 """Flat places in a cab, and the rounded solids, pictures and windows that are built on them."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from assets.cabs.artwork import SHADOW
-from assets.mesh import Paint, Part, sheet_normals
+from assets.mesh import Paint, Part, fans, sheet_normals, stacked, unit
 from runactivity.formats.coordinates import axes_from_angles
 from runactivity.jit import Floats
 
 _CORNERS = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)])
 
 
+@cache
+def _quadrants(steps: int) -> Floats:
+    turns = (np.arange(4)[:, None] + np.linspace(0, 1, steps)) * np.pi / 2
+    return stacked(np.cos(turns), np.sin(turns))
+
+
 def _outline(width: float, height: float, radius: float, steps: int = 4) -> Floats:
     """A closed rectangle with round corners, anticlockwise about the origin."""
     radius = max(min(radius, width / 2 - 1e-4, height / 2 - 1e-4), 0.0)
-    turns = (np.arange(4)[:, None] + np.linspace(0, 1, steps)) * np.pi / 2
     middles = _CORNERS[:, None] * (np.array([width, height]) / 2 - radius)
-    points = (middles + radius * np.stack([np.cos(turns), np.sin(turns)], axis=-1)).reshape(-1, 2)
-    return np.vstack([points, points[:1]])
+    points = (middles + radius * _quadrants(steps)).reshape(-1, 2)
+    return np.concatenate([points, points[:1]])
 
 
 @dataclass(frozen=True)
@@ -40,7 +46,7 @@ class Plate:
         return -self.axes[2]
 
     def point(self, x: ArrayLike = 0.0, y: ArrayLike = 0.0, lift: ArrayLike = 0.0) -> Floats:
-        return self.origin + np.stack(np.broadcast_arrays(x, y, np.negative(lift)), axis=-1) @ self.axes
+        return self.origin + stacked(x, y, np.negative(lift)) @ self.axes
 
     def moved(self, x: float = 0.0, y: float = 0.0, lift: float = 0.0) -> "Plate":
         return replace(self, origin=self.point(x, y, lift))
@@ -52,8 +58,7 @@ class Plate:
         """Convex and anticlockwise. The paint is stretched over its bounds."""
         x, y = np.array(corners, float).T
         uvs = paint.uvs((x - x.min()) / np.ptp(x), (y - y.min()) / np.ptp(y))
-        fan = np.array([(0, corner + 1, corner) for corner in range(1, len(x) - 1)])
-        self.part.add(self.point(x, y, lift), np.tile(self.out, (len(x), 1)), uvs, fan, paint)
+        self.part.add(self.point(x, y, lift), np.tile(self.out, (len(x), 1)), uvs, fans(1, len(x)), paint)
 
     def picture(self, width: float, height: float, paint: Paint, lift: float = 0.001) -> None:
         self.polygon(_CORNERS * np.array([width, height]) / 2, paint, lift)
@@ -121,7 +126,7 @@ def pipe(part: Part, points: ArrayLike, radius: float, paint: Paint) -> None:
         path = np.vstack([path[:1], cuts[1:-1], path[-1:]])
     along = np.gradient(path, axis=0)
     across = np.cross(along, (0.31, 0.57, 0.76))
-    sides = [each / np.linalg.norm(each, axis=1, keepdims=True) for each in (across, np.cross(across, along))]
+    sides = unit(across), unit(np.cross(across, along))
     turns = np.linspace(0, 2 * np.pi, 9)[:, None]
     outward = np.cos(turns) * sides[0][:, None] + np.sin(turns) * sides[1][:, None]
     part.sheet(path[:, None] + radius * outward, paint.uvs(np.full(outward.shape[:2], 0.5), 0.5), paint, outward)

@@ -54,5 +54,6 @@ def _measure(
 
 def ease(value: Grid | Floats, low: float, high: float) -> Grid:
     """0 at `low` and 1 at `high`, with no kink at either."""
-    share = ((value - low) / (high - low)).clip(0, 1)
+    share = (value - low) * (1 / (high - low))
+    share.clip(0, 1, out=share)
     return share * share * (3 - 2 * share)

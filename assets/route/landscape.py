@@ -23,6 +23,7 @@ MAP_CELL_M, MAP_SIDE = 64.0, 768
 SEEN_WITHIN_M = 6200.0
 # Terrain has a point only every 8 m, so the level strip must reach well beyond the ballast.
 FORMATION_M, VERGE_M, SIDE_SLOPE = 12.0, 10.0, 0.65
+_EARTHWORKS_M, _VERGE_REACH_M = 130.0, 60.0
 PORTAL_TOP_M, PORTAL_STEP_M = 10.2, 12.0
 
 
@@ -50,6 +51,13 @@ def _blur(grid: Grid, metres: float) -> Grid:
     return np.fft.irfft2(np.fft.rfft2(grid) * np.exp(-2 * (np.pi * metres) ** 2 * (down**2 + across**2))).astype(
         np.float32
     )
+
+
+def _grade(heights_m: Grid, away_m: Grid, level_m: Grid, flat_m: float, reach_m: float, fills: bool = True) -> None:
+    """Makes the cuttings and banks that bring the ground to the level of a road or a track."""
+    near = away_m < reach_m
+    allowed_m = (away_m[near] - flat_m).clip(0) * SIDE_SLOPE
+    heights_m[near] = heights_m[near].clip(level_m[near] - allowed_m if fills else None, level_m[near] + allowed_m)
 
 
 @cache
@@ -100,7 +108,8 @@ class Landscape:
         side_m = (MAP_SIDE - 1) * MAP_CELL_M
         on_map[:, ::2] = points[:, ::2].clip(self._corner_m - (0, side_m), self._corner_m + np.array([side_m, 0]))
         line = self._grounded[:: len(self._grounded) // 24, 0]
-        away_m = np.min([np.hypot(*(points - point)[:, ::2].T) for point in line], axis=0)
+        x, z = points[:, ::2].T.astype(np.float32)
+        away_m = np.sqrt(np.min([(x - east) ** 2 + (z - north) ** 2 for east, _, north in line.tolist()], axis=0))
         return self._read_map(self._relief_m, on_map), self._read_map(self._woods, on_map), away_m
 
     def _on_map(self, segments: Floats, reach_m: float) -> tuple[Grid, Grid]:
@@ -115,7 +124,8 @@ class Landscape:
         ]
         self._from_track_m, rail_m = self._on_map(np.concatenate([segments_of(points) for points in lines]), 9000.0)
         rail_m[self._from_track_m >= 9000] = 30
-        level_m = _blur(rail_m, 120) + (_blur(rail_m, 900) - _blur(rail_m, 120)) * ease(self._from_track_m, 200, 1500)
+        close_m, broad_m = _blur(rail_m, 120), _blur(rail_m, 900)
+        level_m = close_m + (broad_m - close_m) * ease(self._from_track_m, 200, 1500)
 
         sites = [segments_of(street[::4]) for streets in geography.streets.values() for street in streets]
         self._town = 1 - ease(self._on_map(np.concatenate(sites), 400.0)[0], 30, 110)
@@ -207,17 +217,11 @@ class Landscape:
         heights_m += (np.minimum(heights_m, WATER_M - 2.5) - heights_m) * (
             1 - ease(river_m, RIVER_HALF_WIDTH_M - 16, RIVER_HALF_WIDTH_M + 22)
         )
-        road_m, road_height_m = distances(self._roads, 60.0)
-        for away_m, level_m, flat_m, reach_m in (
-            (road_m, road_height_m, VERGE_M, 60.0),
-            (*distances(self._grounded, 130.0), FORMATION_M, 130.0),
-        ):
-            allowed_m = np.where(away_m < reach_m, (away_m - flat_m).clip(0) * SIDE_SLOPE, np.inf)
-            heights_m = heights_m.clip(level_m - allowed_m, level_m + allowed_m)
-        under_m, deck_m = distances(self._unroofed, 130.0)
-        heights_m = np.minimum(
-            heights_m, np.where(under_m < 130, deck_m + (under_m - FORMATION_M).clip(0) * SIDE_SLOPE, np.inf)
-        )
+        road_m, road_height_m = distances(self._roads, _VERGE_REACH_M)
+        _grade(heights_m, road_m, road_height_m, VERGE_M, _VERGE_REACH_M)
+        _grade(heights_m, *distances(self._grounded, _EARTHWORKS_M), FORMATION_M, _EARTHWORKS_M)
+        under_m, deck_m = distances(self._unroofed, _EARTHWORKS_M)
+        _grade(heights_m, under_m, deck_m, FORMATION_M, _EARTHWORKS_M, fills=False)
         holes = self._open_tunnel(heights_m, west_m, north_m)
         cover = (self._from_map(grid, west_m, north_m) for grid in (self._woods, self._town, self._paved))
         return Land(heights_m.astype(np.float32), holes, under_m, road_m, *cover)

@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from assets.mesh import stacked
 from assets.railway.alignment import Line, bearing_and_pitch
 from assets.railway.world_objects import WorldObjects
 from assets.route.buildings import FOOTINGS_M
@@ -14,7 +15,6 @@ from assets.route.lines import TUNNEL_M, AldValley
 from assets.route.terrain_tiles import MOOR_FROM_M, field_at
 from assets.route.trees import SPECIES
 from runactivity.formats.coordinates import TILE_M
-from runactivity.formats.world import Forest, forest_fields
 from runactivity.jit import Floats
 
 WOODS_WITHIN_M, WOOD_CELL_M = 1900.0, 64.0
@@ -61,13 +61,9 @@ class Settlement:
         footprints: dict[str, Floats],
     ) -> None:
         """`footprints` are each building's least and greatest (x, z)."""
-        self._valley, self._geography, self._landscape, self._world, self._footprints = (
-            valley,
-            geography,
-            landscape,
-            world,
-            footprints,
-        )
+        self._valley, self._geography, self._landscape = valley, geography, landscape
+        self._world, self._footprints = world, footprints
+        self._floor_plans = {shape: _points_over(*bounds) for shape, bounds in footprints.items()}
         self._random = np.random.default_rng(1851)
         self._taken: set[tuple[int, int]] = set()
 
@@ -82,19 +78,8 @@ class Settlement:
 
     def _build(self, sites: list[tuple[str, Floats, float]], from_track_m: float = 13.0) -> int:
         """Each is a shape, a point and a bearing. Returns how many stand, since unfit or taken ground is left."""
-        grids, built = [], 0
-        for shape, point, yaw in sites:
-            low, high = self._footprints[shape]
-            x, z = (
-                grid.ravel()
-                for grid in np.meshgrid(
-                    *(np.linspace(a, b, int((b - a) / 5) + 2) for a, b in zip(low, high, strict=True))
-                )
-            )
-            grids.append(
-                point
-                + np.column_stack([x * math.cos(yaw) + z * math.sin(yaw), 0 * x, z * math.cos(yaw) - x * math.sin(yaw)])
-            )
+        grids = [point + self._floor_plans[shape] @ _turned(yaw) for shape, point, yaw in sites]
+        built = 0
         points, firsts = np.concatenate(grids), np.cumsum([0, *map(len, grids)])[:-1]
         heights_m, track_m, road_m = (
             self._landscape.sample(field, points) for field in ("heights_m", "track_m", "road_m")
@@ -142,14 +127,9 @@ class Settlement:
 
     def _town(self, town: Town) -> None:
         random, streets = self._random, self._geography.streets[town]
-        sites = [
-            (
-                "church",
-                streets[0][at] + 20 * np.array([-1, 0, 0]),
-                bearing_and_pitch(*streets[0][at : at + 2])[0] + math.pi / 2,
-            )
-            for at in [len(streets[0]) // 2 + 5]
-        ]
+        at = len(streets[0]) // 2 + 5
+        facing = bearing_and_pitch(*streets[0][at : at + 2])[0] + math.pi / 2
+        sites = [("church", streets[0][at] - (20, 0, 0), facing)]
         for offset_m, side in ((offset_m, side) for offset_m in town.offsets_m for side in (-1, 1)):
             at_m = town.start_m + 8
             while at_m < town.end_m - 15:
@@ -218,26 +198,18 @@ class Settlement:
             wooded = (self._landscape.sample("woods", points) > 0.05) & (away_m < WOODS_WITHIN_M)
             points, away_m = points[wooded], away_m[wooded]
             corners = [points + 0.49 * WOOD_CELL_M * np.array([x, 0, z]) for x in (-1, 0, 1) for z in (-1, 0, 1)]
-            free = np.all([self._is_free(corner, 26.0, 24.0) for corner in corners], axis=0)
+            free = self._is_free(np.concatenate(corners), 26.0, 24.0).reshape(len(corners), -1).all(axis=0)
             points[:, 1] = self._landscape.sample("heights_m", points)
             for point, distance_m in zip(points[free], away_m[free].tolist(), strict=True):
-                name = (
-                    "spruce"
-                    if point[1] > self._random.normal(110, 35)
-                    else "oak"
-                    if self._random.random() < 0.75
-                    else "birch"
-                )
-                population = 26 if distance_m < 350 else 13 if distance_m < 900 else 8
-                forest = Forest(
-                    0,
-                    f"{name}.ace",
-                    population,
-                    (WOOD_CELL_M,) * 2,
-                    SPECIES[name].size_m,
-                    (0.8, 1.3 + distance_m / 4000),
-                )
-                self._world.add("Forest", point, 0.0, 0.0, *forest_fields(forest))
+                name = self._woodland_tree(point[1])
+                count = 26 if distance_m < 350 else 13 if distance_m < 900 else 8
+                tallest = 1.3 + distance_m / 4000
+                self._world.plant(f"{name}.ace", point, WOOD_CELL_M, SPECIES[name].size_m, tallest, count)
+
+    def _woodland_tree(self, height_m: float) -> str:
+        if height_m > self._random.normal(110, 35):
+            return "spruce"
+        return "oak" if self._random.random() < 0.75 else "birch"
 
     def _single_trees(self) -> None:
         sample = self._landscape.sample
@@ -263,5 +235,15 @@ class Settlement:
             self._world.place(shape, np.array([point[0], WATER_M, point[2]]), self._random.uniform(0, math.tau))
 
 
+def _points_over(low: Floats, high: Floats) -> Floats:
+    x, z = (np.linspace(start, end, int((end - start) / 5) + 2) for start, end in zip(low, high, strict=True))
+    return stacked(x, z[:, None]).reshape(-1, 2)
+
+
+def _turned(yaw: float) -> Floats:
+    """From a plan's (x, z) to the world's axes."""
+    return np.array([(math.cos(yaw), 0, -math.sin(yaw)), (math.sin(yaw), 0, math.cos(yaw))])
+
+
 def _plots(points: Floats) -> list[tuple[int, int]]:
-    return list(map(tuple, np.floor(points[:, ::2] / _PLOT_M).astype(np.int64).tolist()))
+    return list(zip(*np.floor(points[:, ::2] / _PLOT_M).astype(np.int64).T.tolist(), strict=True))

@@ -1,7 +1,7 @@
 """Name boards, speed boards and mileposts, with all their lettering on one image."""
 
 from assets.mesh import Mesh, Paint
-from assets.painting import Canvas, Panel, texture_of
+from assets.painting import Canvas, Panel
 from assets.railway.layout import Post, Railway
 from assets.route.structures import GALVANISED, GREEN, PLATFORM_TOP_M
 from runactivity.formats.texture import Texture
@@ -39,7 +39,7 @@ def make_signs(railway: Railway) -> tuple[Texture, dict[str, Mesh]]:
         shapes[post_shape(post)] = _post(
             Paint(IMAGE, box), 0.5 if post.direction else 0.28, 2.9 if post.direction else 1.3
         )
-    return texture_of(canvas.pixels()[..., :3]), shapes
+    return canvas.texture(), shapes
 
 
 def _cell(index: int, width: int) -> tuple[float, float, float, float]:

@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from assets.cabs.model import turn
-from assets.mesh import FULL_BRIGHT, GLOSSY, Mesh, Paint, colour, sheet_normals
-from assets.painting import Canvas, Panel, noise, rgb, texture_of
+from assets.mesh import FULL_BRIGHT, GLOSSY, Mesh, Paint, colour, sheet_normals, stacked
+from assets.painting import Canvas, Panel, noise
 from runactivity.formats.shape_animation import Keys
 from runactivity.formats.texture import Texture
 from runactivity.jit import Floats
@@ -126,7 +126,7 @@ def _quarter(widths: Floats, heights: Floats, half_m: float, end: End) -> Floats
     reach = np.sin(_CORNER_ANGLES) ** (2 / end.squareness)
     x = widths[:, None] * np.append([1, 1], narrowing)
     z = np.hstack([np.tile([0.0, shoulder_m - 0.05], (len(widths), 1)), shoulder_m + depths * reach])
-    return np.stack(np.broadcast_arrays(x, heights[:, None], z), axis=-1)
+    return stacked(x, heights[:, None], z)
 
 
 def paint_skin(shell: Shell, seed: int) -> Texture:
@@ -139,10 +139,8 @@ def paint_skin(shell: Shell, seed: int) -> Texture:
     ):
         with Panel(canvas, box, left, right, SKIN_BOTTOM_M, SKIN_TOP_M) as panel:
             paint(panel)
-    pixels = canvas.pixels()[..., :3]
     # Brake dust low down, and faint streaks where rain runs.
-    rows = (np.arange(SKIN_SIDE) + 0.5) / SKIN_SIDE
+    rows = (np.arange(SKIN_SIDE, dtype=np.float32) + 0.5) / SKIN_SIDE
     down = np.where(rows < 0.625, rows % 0.3125 / 0.3125, (rows - 0.625) / 0.375)[:, None]
-    streaks = np.tile(noise(SKIN_SIDE // 2, 3, seed, stretch=25), (2, 2))
-    dust = (0.4 * down**6 + 0.02 + 0.012 * streaks).clip(0, 1)[..., None].astype(np.float32)
-    return texture_of(pixels + (rgb(0x4A4036) - pixels) * dust)
+    streaks = np.tile(noise(SKIN_SIDE // 4, 3, seed, stretch=25), (4, 4))
+    return canvas.texture(0x4A4036, 0.4 * down**6 + 0.02 + 0.012 * streaks)

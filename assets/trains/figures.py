@@ -1,5 +1,7 @@
 """What the built-in vehicles weigh, pull and brake. The figures are typical of European stock."""
 
+from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from runactivity.formats.engine import (
@@ -232,7 +234,8 @@ def _locomotives() -> list[VehicleFile]:
     ]
 
 
-def vehicle_files() -> dict[str, VehicleFile]:
+@cache
+def vehicle_files() -> Mapping[str, VehicleFile]:
     gears = Gearbox(
         gear_count=4,
         operation="automatic",

@@ -3,7 +3,7 @@
 import numpy as np
 
 from assets.mesh import GLOSSY, Mesh, Paint, colour
-from assets.painting import Canvas, Panel, noise, rgb, shade, texture_of
+from assets.painting import Canvas, Panel, noise, shade
 from assets.trains.fittings import BLACK, BUFFER_LENGTH_M, GRIME, IRON, SIDES, STEEL, YELLOW, add_bogies, add_buffers
 from runactivity.formats.texture import Texture
 
@@ -37,9 +37,8 @@ def wagon_sheets() -> Texture:
             panel.band(0, 0.1, shade(paint, 0.6))
             panel.band(2.3, 2.4, shade(paint, 0.75))
             panel.text(6, 1.45, lettering, 0.4 if ribs == 1 else 0.7, 0xE6E4DC)
-    pixels = canvas.pixels()[..., :3]
-    rust = np.tile(0.1 + 0.05 * noise(512, 4, 5, stretch=8) + 0.04 * noise(512, 30, 6), (2, 2)).clip(0, 1)
-    return texture_of(pixels + (rgb(0x4A3626) - pixels) * rust[..., None])
+    rust = 0.1 + 0.05 * noise(512, 4, 5, stretch=8) + 0.04 * noise(512, 30, 6)
+    return canvas.texture(0x4A3626, np.tile(rust, (2, 2)))
 
 
 def add_heap(

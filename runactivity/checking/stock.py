@@ -1,13 +1,12 @@
 """Checks of trains: consists, vehicles, their cabs, and sounds."""
 
-from pathlib import Path
 from typing import get_args
 
 from runactivity.checking.findings import Findings, Kind
 from runactivity.content.built_in import common_install
 from runactivity.content.cabs import background_name, cab_view_file, find_picture, own_cabs
 from runactivity.content.installs import OVERRIDES, find_file
-from runactivity.content.rolling_stock import Vehicle, read_vehicle_type
+from runactivity.content.rolling_stock import Vehicle, VehicleType, read_vehicle_type
 from runactivity.content.sounds import Position, find_route_sound, find_vehicle_sound, find_wave, vehicle_sound_name
 from runactivity.formats.cab_view import read_cab_view
 from runactivity.formats.consist import Consist, read_consist
@@ -45,10 +44,10 @@ def check_vehicle(found: Findings) -> None:
     kind = read_vehicle_type(found.file, found.problems)
     train_spec([Vehicle(kind)], found.problems)
     wagon, engine, folder = kind.file.wagon, kind.file.engine, kind.path.parent
-    _need_shape(found, VEHICLE_SHAPE, folder, wagon.shape, wagon.where)
+    _need_shape(found, VEHICLE_SHAPE, kind, wagon.shape, wagon.where)
     for extra in (wagon.extra_shape, *wagon.insides, *(wagon.freight.loads if wagon.freight else ())):
         if extra:
-            _need_shape(found, LOAD_SHAPE, folder, extra.shape, extra.where)
+            _need_shape(found, LOAD_SHAPE, kind, extra.shape, extra.where)
     for name in (vehicle_sound_name(kind.file, position) for position in get_args(Position)):
         found.need(VEHICLE_SOUND, name, find_vehicle_sound(kind, found.job.installs, name), wagon.where)
     if engine:
@@ -58,9 +57,9 @@ def check_vehicle(found: Findings) -> None:
             found.follow(cab.shape, (cab.folder, folder))
 
 
-def _need_shape(found: Findings, kind: Kind, folder: Path, name: str, where: Where) -> None:
-    shape = find_file([folder], name)
-    found.need(kind, name, shape, where, (folder, shape.parent) if shape else ())
+def _need_shape(found: Findings, kind: Kind, vehicle: VehicleType, name: str, where: Where) -> None:
+    shape = vehicle.find(name)
+    found.need(kind, name, shape, where, (vehicle.path.parent, shape.parent) if shape else ())
 
 
 def check_cab(found: Findings) -> None:

@@ -1,4 +1,4 @@
-"""The built-in content: two installs that are written into the user's cache when they are first needed."""
+"""The built-in content: installs that are written into the user's cache when they are first needed."""
 
 import json
 import os
@@ -21,7 +21,7 @@ _whole: set[Path] = set()
 
 
 def common_install() -> Path:
-    """The trains, and textures to fall back on. Someone else's route needs only this."""
+    """The trains' figures, and textures to fall back on. Someone else's route needs only this."""
     return _built("assets.common", "Building the trains")
 
 
@@ -34,31 +34,47 @@ def sound_install() -> Path:
     return _built("assets.sounds.steps", "Making the sounds")
 
 
+def on_demand() -> dict[str, list[str]]:
+    """The built-in vehicles' shapes and cabs, by their names in the vehicles' folder: the builder and part of each."""
+    return json.loads((common_install() / ".on-demand.json").read_bytes())
+
+
+def made_on_demand(name: str) -> Path | None:
+    """One of those files. It lies in a folder of its own, with what it needs."""
+    recipe = on_demand().get(name)
+    return _built(recipe[0], "", recipe[1]) / name if recipe else None
+
+
+def is_built_in(path: Path) -> bool:
+    return path.is_relative_to(cache_folder() / "built-in")
+
+
 def first_activity() -> Path:
     return min(route_install().glob("ROUTES/*/ACTIVITIES/*.act"))
 
 
-def _built(builder: str, description: str) -> Path:
+def _built(builder: str, description: str, *part: str) -> Path:
     """Built aside and renamed into place, by one process at a time. One that has been damaged is built again."""
-    parent = cache_folder() / "built-in" / builder.split(".")[1]
+    parent = cache_folder() / "built-in" / "-".join([builder.split(".")[1], *part])
     install = parent / source_fingerprint(builder)
     if install not in _whole and not _is_whole(install):
         parent.mkdir(parents=True, exist_ok=True)
         with locked(install):
             if not _is_whole(install):
                 _clear_out(parent, install)
-                _build(builder, description, install)
+                _build(builder, description, install, *part)
     _whole.add(install)
     return install
 
 
-def _build(builder: str, description: str, install: Path) -> None:
+def _build(builder: str, description: str, install: Path, *part: str) -> None:
     from concurrent.futures import ThreadPoolExecutor
 
     staging = Path(tempfile.mkdtemp(dir=install.parent, prefix=f"{install.name}."))
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
     try:
-        for step in working([pool.submit(step) for step in import_module(builder).build_steps(staging)], description):
+        steps = [pool.submit(step) for step in import_module(builder).build_steps(staging, *part)]
+        for step in working(steps, description) if description else steps:
             step.result()
         names = [file.relative_to(staging).as_posix() for file in staging.rglob("*") if file.is_file()]
         (staging / _MANIFEST).write_text(json.dumps({name: _version(staging, name) for name in names}))

@@ -47,7 +47,7 @@ def cab_view_file(kind: VehicleType, rear: bool = False) -> Path | None:
     name = kind.file.engine.cab_view if kind.file.engine else ""
     if name and rear:
         name = f"{name.rpartition('.')[0]}_rv.cvf"
-    return find_file([kind.path.parent], "CABVIEW", name) if name else None
+    return kind.find("CABVIEW", name) if name else None
 
 
 def has_cab(kind: VehicleType) -> bool:
@@ -100,7 +100,7 @@ def _solid_cab(kind: VehicleType, rear: bool, flat: Cab | None, problems: Proble
         return None
     seat = next((cab for cab in reversed(choices) if looks_back(cab.direction_deg) == rear), choices[-1])
     name = seat.shape or next((cab.shape for cab in choices if cab.shape), "")
-    if (shape := find_file([kind.path.parent], "CABVIEW3D", name)) is None:
+    if (shape := kind.find("CABVIEW3D", name)) is None:
         problems.warn(seat.where, f"the 3D cab {name} is missing")
         return None
     listing = find_file([shape.parent], f"{shape.stem}.cvf") or find_file([shape.parent], "cab.cvf")
@@ -135,7 +135,7 @@ def saloons_of(kind: VehicleType, stock: RollingStock, problems: Problems) -> li
 def _saloon(kind: VehicleType, problems: Problems) -> Cab | None:
     if (inside := next((inside for inside in kind.file.wagon.insides if inside.shape), None)) is None:
         return None
-    if (shape := find_file([kind.path.parent], inside.shape)) is None:
+    if (shape := kind.find(inside.shape)) is None:
         problems.warn(inside.where, f"the passenger cabin {inside.shape} is missing; using the built-in one")
         return None
     return Cab(shape.parent, [Viewpoint(eye_m=inside.eye_m or (0.0, 2.5, 0.0))], [], shape)

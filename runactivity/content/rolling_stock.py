@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from runactivity.content.built_in import common_install
+from runactivity.content.built_in import common_install, is_built_in, made_on_demand
 from runactivity.content.installs import OVERRIDES, find_file, override_of
 from runactivity.content.stand_ins import stand_ins_for
 from runactivity.formats.consist import Consist, ConsistEntry
@@ -19,6 +19,11 @@ MAX_VEHICLES = 5000
 class VehicleType:
     path: Path  # Shapes, cabs and sounds are found from its folder.
     file: VehicleFile
+
+    def find(self, *names: str) -> Path | None:
+        """One of its shapes or cabs. A built-in vehicle's is made when it is first asked for."""
+        found = find_file([self.path.parent], *names)
+        return made_on_demand("/".join(names)) if found is None and is_built_in(self.path) else found
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from runactivity.content.briefing import stand_in_names
 from runactivity.content.cabs import cab_view_file
-from runactivity.content.installs import RouteFolder, find_file
+from runactivity.content.installs import RouteFolder
 from runactivity.content.rolling_stock import Vehicle
 from runactivity.formats.coordinates import Tile, terrain_name, tile_of, world_file_name
 from runactivity.formats.problems import Problems, UnusableFile
@@ -28,9 +28,7 @@ def _train_gaps(vehicles: Sequence[Vehicle]) -> Iterator[str]:
     kinds = list(dict.fromkeys(vehicle.type for vehicle in vehicles))
     if not any(kind.file.engine for kind in kinds):
         yield "This train has no engine."
-    if shapeless := [
-        kind.file.wagon.shape for kind in kinds if not find_file([kind.path.parent], kind.file.wagon.shape)
-    ]:
+    if shapeless := [kind.file.wagon.shape for kind in kinds if not kind.find(kind.file.wagon.shape)]:
         yield f"{_some(shapeless)} missing. A built-in vehicle lends its looks."
     if kinds and (engine := kinds[0].file.engine) and engine.cab_view and not cab_view_file(kinds[0]):
         yield f"The cab {engine.cab_view} is missing. A built-in cab stands in."

@@ -5,7 +5,7 @@ import pytest
 
 from runactivity.checking.causes import as_json, as_lines, causes_of
 from runactivity.checking.walk import check_all
-from runactivity.content.built_in import common_install, route_install
+from runactivity.content.built_in import common_install, made_on_demand, route_install
 from tests.support.commands import assert_refused, highball
 from tests.support.layouts import plain_line, write_activity
 
@@ -77,7 +77,7 @@ def test_an_activitys_references_are_followed(tmp_path, route, removed, user, se
 def test_a_vehicle_leads_to_its_shape_its_textures_its_sounds_and_their_waves(tmp_path):
     folder = tmp_path / "TRAINS/TRAINSET/Van"
     (folder / "Sound").mkdir(parents=True)
-    shutil.copy(common_install() / "TRAINS/TRAINSET/Highball/coach.s", folder / "van.s")
+    shutil.copy(made_on_demand("coach.s"), folder / "van.s")
     (folder / "van.wag").write_text("Wagon ( van\n WagonShape ( VAN.S )\n Sound ( van.sms ) )")
     trigger = "Initial_Trigger ( StartLoop ( 1\n File ( rumble.wav -1 ) ) )"
     (folder / "Sound/van.sms").write_text(

@@ -28,6 +28,7 @@ from runactivity.saving.archive import HEADER, open_archive, write_archive
 from runactivity.settings.model import Settings
 from tests.fuzzing import seeds
 from tests.fuzzing.mutations import seed_of
+from tests.support.built_in import copy_built_in_trains
 from tests.support.layouts import Move, Other, single_line, write_activity
 
 _TICKS = 150
@@ -76,6 +77,7 @@ class Targets:
     def _built_in(self):
         for install in (route_install(), common_install(), sound_install()):
             shutil.copytree(install, self._folder / "built-in", copy_function=_link, dirs_exist_ok=True)
+        copy_built_in_trains(self._folder / "built-in/TRAINS/TRAINSET/Highball", _link)
         return self._folder / "built-in"
 
     @cached_property
@@ -129,8 +131,7 @@ class Targets:
         route, source = self._small.parents[1], next(route_install().glob("ROUTES/*"))
         for name in ("SHAPES", "TEXTURES", "TERRTEX"):
             shutil.copytree(source / name, route / name, copy_function=_link, dirs_exist_ok=True)
-        stock = common_install() / "TRAINS/TRAINSET/Highball", route.parents[1] / "TRAINS/TRAINSET/own"
-        shutil.copytree(*stock, copy_function=_link, dirs_exist_ok=True)
+        copy_built_in_trains(route.parents[1] / "TRAINS/TRAINSET/own", _link)
         tile = single_line().railway.origin
         (route / "TILES").mkdir()
         for file in source.glob(f"TILES/{terrain_name(tile)}*"):

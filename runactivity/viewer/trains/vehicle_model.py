@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 
-from runactivity.content.installs import find_file
 from runactivity.content.rolling_stock import RollingStock, VehicleType
 from runactivity.content.stand_ins import look_alike
 from runactivity.content.textures import TextureResolver
@@ -48,7 +47,7 @@ class VehicleBuilder:
         return VehicleModel(surfaces, rig, lamps, add_nozzles(source.file, rig), wagon.size_m[2])
 
     def _shape(self, kind: VehicleType, name: str, user: Where, moving: bool = False) -> tuple[Shape, list[Surface]]:
-        if (path := find_file([kind.path.parent], name)) is None:
+        if (path := kind.find(name)) is None:
             raise UnusableFile(user, f"the shape {name} is missing")
         folders: tuple[Path, ...] = (kind.path.parent, path.parent) if moving else (path.parent, kind.path.parent)
         return load_shape(path, TextureFinder(self._resolver, folders, self._problems), moving=moving)
