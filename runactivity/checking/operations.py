@@ -44,7 +44,7 @@ def check_route(found: Findings) -> None:
     route_file, route = read_route(found.file, found.problems), found.route
     for choice in route_file.environments:
         found.need(ENVIRONMENT, choice.file, route.find("ENVFILES", choice.file), choice.where)
-    for name in (getattr(route_file, key) for key in sorted(route_file.model_fields_set) if key.endswith("_sound")):
+    for name in (name for key, name in route_file.given.items() if key.endswith("_sound")):
         found.need(SOUND, name, find_route_sound(route, name), route_file.where)
     if found.file == route.route_file():
         load_roads(route, route_file, found.problems)

@@ -75,7 +75,7 @@ def activity_scenario(path: Path, installs: Iterable[Path], problems: Problems) 
     traffic, unusable = _traffic(route, activity.traffic or Traffic(), problems)
     return Scenario(
         route,
-        activity.header if activity.header.name else activity.header.model_copy(update={"name": path.stem}),
+        activity.header if activity.header.name else activity.header.replace(name=path.stem),
         replace(player, start_s=activity.header.start_s),
         [static for static in activity.static_consists if static.object_type.lower() == "wagonslist"],
         traffic,
@@ -94,7 +94,7 @@ def explore_scenario(
     route = RouteFolder.holding(path, [install_of(consist), *installs])
     plan = read_path(path, problems)
     player = Working(consist.stem, plan, read_consist(consist, problems))
-    return Scenario(route, header.model_copy(update={"name": plan.name}), player)
+    return Scenario(route, header.replace(name=plan.name), player)
 
 
 def load_working(route: RouteFolder, name: str, stops: list[BookedStop], where: Where, problems: Problems) -> Working:

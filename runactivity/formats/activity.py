@@ -3,11 +3,9 @@
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field
-
 from runactivity.formats.block_reader import read_file
 from runactivity.formats.consist import Consist
-from runactivity.formats.declared import At, Block, Key
+from runactivity.formats.declared import At, Block, Bounds, Key
 from runactivity.formats.events import Event
 from runactivity.formats.problems import Problems
 from runactivity.formats.service import BookedStop, Traffic
@@ -20,12 +18,12 @@ class ActivityHeader(Block):
     description: Annotated[str, Key("Description")] = ""
     briefing: Annotated[str, Key("Briefing")] = ""
     start_time: Annotated[tuple[int, int, int], Key("StartTime")] = (10, 0, 0)
-    season: Annotated[int, Key("Season"), Field(ge=0, le=3)] = 1
-    weather: Annotated[int, Key("Weather"), Field(ge=0, le=2)] = 0
+    season: Annotated[int, Key("Season"), Bounds(ge=0, le=3)] = 1
+    weather: Annotated[int, Key("Weather"), Bounds(ge=0, le=2)] = 0
     duration: Annotated[tuple[int, int], Key("Duration")] = (1, 0)
-    water_percent: Annotated[float, Key("FuelWater"), Field(ge=0, le=100)] = 100.0
-    coal_percent: Annotated[float, Key("FuelCoal"), Field(ge=0, le=100)] = 100.0
-    diesel_percent: Annotated[float, Key("FuelDiesel"), Field(ge=0, le=100)] = 100.0
+    water_percent: Annotated[float, Key("FuelWater"), Bounds(ge=0, le=100)] = 100.0
+    coal_percent: Annotated[float, Key("FuelCoal"), Bounds(ge=0, le=100)] = 100.0
+    diesel_percent: Annotated[float, Key("FuelDiesel"), Bounds(ge=0, le=100)] = 100.0
 
     @property
     def start_s(self) -> int:
@@ -40,12 +38,12 @@ class PlayerTimetable(Block):
 
 class PlayerService(Block):
     service: Annotated[str, At(0)] = ""
-    timetable: Annotated[PlayerTimetable, Key("Player_Traffic_Definition")] = Field(default_factory=PlayerTimetable)
+    timetable: Annotated[PlayerTimetable, Key("Player_Traffic_Definition")] = PlayerTimetable()
 
 
 class StaticConsist(Block):
     object_type: Annotated[str, Key("ObjectType")] = "WagonsList"
-    consist: Annotated[Consist, Key("Train_Config/TrainCfg")] = Field(default_factory=Consist)
+    consist: Annotated[Consist, Key("Train_Config/TrainCfg")] = Consist()
     direction: Annotated[int, Key("Direction")] = 0
     id: Annotated[int, Key("ID")] = 0
     place: Annotated[tuple[int, int, float, float], Key("Tile")] = (0, 0, 0.0, 0.0)
@@ -66,7 +64,7 @@ class RestrictedZone(Block):
 
 
 class Activity(Block):
-    header: Annotated[ActivityHeader, Key("Tr_Activity_Header")] = Field(default_factory=ActivityHeader)
+    header: Annotated[ActivityHeader, Key("Tr_Activity_Header")] = ActivityHeader()
     player: Annotated[PlayerService | None, Key("Tr_Activity_File/Player_Service_Definition")] = None
     traffic: Annotated[Traffic | None, Key("Tr_Activity_File/Traffic_Definition")] = None
     static_consists: Annotated[list[StaticConsist], Key("Tr_Activity_File/ActivityObjects/ActivityObject")] = []
@@ -99,8 +97,8 @@ def overlaid(activity: Activity, overlay: Activity, problems: Problems) -> Activ
             problems.warn(additions.where, f"the activity has no such event with the ID {additions.id}; left out")
         else:
             events[row] = events[row].overlaid_with(additions)
-    horn = {name: getattr(overlay, name) for name in overlay.model_fields_set & {"horn_at_crossings", "horn_pattern"}}
-    return activity.model_copy(update={"events": events, **horn})
+    horn = {name: value for name, value in overlay.given.items() if name.startswith("horn_")}
+    return activity.replace(events=events, **horn)
 
 
 def write_activity(path: Path, activity: Activity) -> None:

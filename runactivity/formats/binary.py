@@ -31,7 +31,7 @@ def unpack(body: bytes, start: int) -> tuple[Records, Records, int]:
     if len(body) > 4 * MAX_VALUES:
         return np.empty(0, BLOCK), np.empty(0, VALUE), TOO_MANY
     blocks, values = np.empty(len(body) // HEADER_BYTES + 1, BLOCK), np.empty(len(body) // 4 + 1, VALUE)
-    stack = np.zeros((MAX_DEPTH + 2, 3), np.int64)
+    blocks[0], stack = 0, np.zeros((MAX_DEPTH + 2, 3), np.int64)
     data = np.frombuffer(body, np.uint8)
     block_count, value_count, cut_short = _unpack(data, start, _NAMES, _LAYOUTS, blocks, values, stack)
     return blocks[:block_count], values[:value_count], cut_short
@@ -51,7 +51,6 @@ def _u32(data: Bytes, at: int) -> int:
 def _unpack(
     data: Bytes, at: int, names: Ints, layouts: Bytes, blocks: Records, values: Records, stack: Ints
 ) -> tuple[int, int, int]:
-    blocks[0].name = blocks[0].first_value = blocks[0].start = blocks[0].stop = 0
     block_count, value_count, depth, cut_short = 1, 0, 0, 0
     current, end, step = 0, len(data), (len(names) - 1) * LAYOUT_WIDTH
     while True:
@@ -73,12 +72,14 @@ def _unpack(
             current, end, step = block_count, child_end, row * LAYOUT_WIDTH
             block = blocks[current]
             block.name, block.first_value, block.start = names[row], value_count, at + HEADER_BYTES
-            block.stop = at = min(at + HEADER_BYTES + 2 * (_u16(data, at + 7) >> 8), end)
+            at += HEADER_BYTES + 2 * data[at + 8]
+            block.stop = at = at if at < end else end
             block_count += 1
         elif expected == STRING and at + 2 <= end:
             value = values[value_count]
             value.number, value.start = np.nan, at + 2
-            value.stop = at = min(at + 2 + 2 * _u16(data, at), end)
+            at += 2 + 2 * _u16(data, at)
+            value.stop = at = at if at < end else end
             value_count += 1
         elif expected > CHILD and expected != STRING and at + 4 <= end:
             value = values[value_count]

@@ -13,6 +13,9 @@ _CORE = """
 65 matrix f*            14 images uB*            13 image s               16 textures uB*
 15 texture uufu         18 light_materials uB*   17 light_material uuuuuf
 79 light_model_cfgs uB* 80 light_model_cfg uB    81 uv_ops uB*            84 uv_op_copy uu
+83 uv_op_share u        85 uv_op_uniformscale u  87 uv_op_nonuniformscale u
+89 uv_op_transform u    92 uv_op_reflectmap u    93 uv_op_reflectmapfull u                97 uv_op_embossbump u
+94 uv_op_spheremap u    95 uv_op_spheremapfull u 96 uv_op_specularmap u
 47 vtx_states uB*       46 vtx_state uuiuui      55 prim_states uB*       54 prim_state uuBfiuuu
 61 tex_idxs u*          31 lod_controls uB*      32 lod_control B*        36 distance_levels uB*
 37 distance_level B*    34 distance_level_header B*                       35 dlevel_selection f
@@ -49,6 +52,7 @@ _TRAIN = """
 822 LevelCrParameters ff                         824 LevelCrTiming fff    816 CarFrequency f
 817 CarAvSpeed f        88 Tr_Worldsoundfile B*  67 Soundsource B*        68 Soundregion B*
 863 SoundregionTrackType u                       864 SoundregionRoty f
+204 StartPosition fff   205 EndPosition fff      791 Config u             813 PickupAnimData uf
 """
 
 # Lower-case name: (table, id, layout).

@@ -1,12 +1,11 @@
 """Reads declared blocks from a Tree. A bad value becomes a located problem and the field's default."""
 
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import ValidationError
-
-from runactivity.formats.declared import At, Block, Declaration, Inline, Key, Keyword, declarations
+from runactivity.formats.declared import At, Block, Declaration, Inline, Item, Key, declarations
 from runactivity.formats.outline import ByName, Outline
 from runactivity.formats.parse import parse
 from runactivity.formats.problems import Problems
@@ -29,54 +28,50 @@ def read_block(kind: type[Declared], tree: Tree, blocks: list[int]) -> Declared:
 
 
 def _read_blocks(kind: type[Declared], outline: Outline, blocks: list[int]) -> Declared:
-    return _read(kind, outline, blocks, outline.children_by_name(blocks), "")
+    return _read(kind, outline, blocks[0], outline.children_by_name(blocks))
 
 
 @cache
-def _first_step(path: str) -> tuple[tuple[int, ...], str]:
-    """The names that it takes, or none for any name; and the rest of the path."""
-    step, _, rest = path.partition("/")
-    return () if step == "*" else tuple(map(name_code, step.split("|"))), rest
+def _steps(path: str) -> tuple[tuple[int, ...], ...]:
+    """The names that each step takes, or none for any name."""
+    return tuple(() if step == "*" else tuple(map(name_code, step.split("|"))) for step in path.split("/"))
 
 
-def _follow(outline: Outline, children: ByName, path: str) -> list[int]:
-    codes, rest = _first_step(path)
-    found = [child for code in codes or children if code in children for child in children[code]]
-    found.sort()
-    return _follow(outline, outline.children_by_name(found), rest) if rest and found else found
+def _follow(outline: Outline, children: ByName, steps: tuple[tuple[int, ...], ...]) -> list[int]:
+    if len(steps[0]) == 1:
+        found = children.get(steps[0][0], [])
+    else:
+        found = sorted(child for code in steps[0] or children for child in children.get(code, ()))
+    return _follow(outline, outline.children_by_name(found), steps[1:]) if found and len(steps) > 1 else found
 
 
-def _read(kind: type[Declared], outline: Outline, blocks: list[int], children: ByName, prefix: str) -> Declared:
-    fields: dict[str, Any] = {"where": outline.where(blocks[0])}
-    origins: dict[str, int] = {}
+def _read(kind: type[Declared], outline: Outline, block: int, children: ByName, prefix: str = "") -> Declared:
+    fields: dict[str, Any] = {"where": outline.where(block)}
     for declared in declarations(kind):
-        name, source = declared.field, declared.source
-        if isinstance(source, Keyword):
-            fields[name] = outline.label(blocks[0]).lower()
-        elif isinstance(source, Inline):
-            fields[name] = _read(declared.kind, outline, blocks, children, source.prefix)
+        source = declared.source
+        if isinstance(source, Key):
+            found = _follow(outline, children, _steps(prefix + source.path))
+            value = _keyed(declared, source, outline, found, children) if found else None
         elif isinstance(source, At):
-            origins[name] = blocks[0]
-            _set_value(kind, fields, declared, outline, blocks[0], source.position)
-        elif found := _follow(outline, children, prefix + source.path):
-            origins[name] = found[-1]
-            if source.run:
-                fields[name] = _read_runs(declared.item(), outline, found, children)
-            elif declared.kind is list:
-                fields[name] = [_read_blocks(declared.item(), outline, [block]) for block in found]
-            elif issubclass(declared.kind, Block):
-                fields[name] = _read_blocks(declared.kind, outline, found if source.merge else found[-1:])
-            else:
-                _set_value(kind, fields, declared, outline, found[-1], source.at)
-    try:
-        return kind(**fields)
-    except ValidationError as error:
-        for detail in error.errors():
-            name = str(detail["loc"][0])
-            if fields.pop(name, None) is not None:
-                complaint = detail["msg"].replace("Input", f"'{' '.join(outline.words(origins[name]))}'")
-                _report(kind, name, outline, origins[name], complaint)
-        return kind(**fields)
+            value = _own_value(declared, outline, block, source.position)
+        elif isinstance(source, Inline):
+            value = _read(declared.kind, outline, block, children, source.prefix)
+        else:
+            value = outline.label(block).lower()
+        if value is not None:
+            fields[declared.field] = value
+    return kind(**fields)
+
+
+def _keyed(declared: Declaration, key: Key, outline: Outline, found: list[int], siblings: ByName) -> Any:
+    kind = declared.items[0].kind
+    if key.run:
+        return _read_runs(kind, outline, found, siblings)
+    if declared.kind is list:
+        return [_read_blocks(kind, outline, [block]) for block in found]
+    if issubclass(kind, Block):
+        return _read_blocks(kind, outline, found[-1:])
+    return _own_value(declared, outline, found[-1], key.at)
 
 
 def _read_runs(kind: type[Declared], outline: Outline, closers: list[int], children: ByName) -> list[Declared]:
@@ -87,49 +82,59 @@ def _read_runs(kind: type[Declared], outline: Outline, closers: list[int], child
     for block, key in in_order:
         latest[key] = [block]
         if block in closing:
-            records.append(_read(kind, outline, [block], latest, ""))
+            records.append(_read(kind, outline, block, latest))
     return records
 
 
-def _set_value(
-    kind: type[Block], fields: dict[str, Any], declared: Declaration, outline: Outline, block: int, position: int
-) -> None:
-    words = outline.words(block)[position:]
+def _own_value(declared: Declaration, outline: Outline, block: int, position: int) -> Any:
+    complaints: list[str] = []
+    value = field_value(declared, outline.words(block)[position:], complaints)
+    for complaint in complaints:
+        outline.tree.problems.warn(outline.where(block), f"{outline.label(block)}: {complaint}")
+    return value
+
+
+def field_value(declared: Declaration, words: list[str], complaints: list[str]) -> Any:
+    """What those words make of a field, or None to leave it at its default. Adds what is wrong to `complaints`."""
+    if not words:
+        return True if declared.kind is bool and isinstance(declared.source, Key) else None
+    if declared.kind is bool:
+        return words[0].lower() not in ("false", "0" * len(words[0]))
+    if declared.kind is str:
+        return words[0]
     try:
-        if declared.kind is bool:
-            fields[declared.field] = not words or words[0].lower() not in ("false", "0" * len(words[0]))
-        elif declared.kind is tuple:
-            remark = next((at for at, word in enumerate(words) if word[:1] in "#_"), len(words))
-            numbers = [
-                _number(declared, declared.item(at), word, at, outline, block)
-                for at, word in enumerate(words[:remark][: declared.length])
-            ]
-            if declared.length and numbers:
-                default = kind.model_fields[declared.field].default or (0,) * declared.length
-                numbers += default[len(numbers) :]
-            if numbers:
-                fields[declared.field] = tuple(numbers)
-        elif words and declared.kind is str:
-            fields[declared.field] = words[0]
-        elif words:
-            fields[declared.field] = _number(declared, declared.kind, words[0], 0, outline, block)
+        if declared.kind is tuple:
+            return _numbers(declared, words, complaints)
+        return _hex(words[0]) if declared.is_hex else _number(declared.items[0], words[0], complaints)
     except ValueError as error:
-        _report(kind, declared.field, outline, block, str(error))
+        shown = f"{declared.default:g}" if isinstance(declared.default, float | int) else "the default"
+        complaints.append(f"{error}; using {shown}")
+        return None
 
 
-def _number(declared: Declaration, kind: type, word: str, position: int, outline: Outline, block: int) -> float:
-    if declared.is_hex:
-        return int(word, 16) % _LARGEST_INTEGER
-    value, unknown_unit = declared.quantity(position).parse(word)
-    if kind is int and abs(value) > _LARGEST_INTEGER:
-        raise ValueError(f"'{word}' is too large")
+def _numbers(declared: Declaration, words: list[str], complaints: list[str]) -> tuple[float, ...] | None:
+    before_remark = takewhile(lambda word: word[:1] not in "#_", words[: declared.length])
+    numbers = tuple(_number(declared.item(at), word, complaints) for at, word in enumerate(before_remark))
+    if declared.length and numbers:
+        numbers += (declared.default or tuple(item.kind() for item in declared.items))[len(numbers) :]
+    return numbers or None
+
+
+def _number(item: Item, word: str, complaints: list[str]) -> float:
+    value, unknown_unit = item.quantity.parse(word)
+    if item.kind is int:
+        if abs(value) > _LARGEST_INTEGER:
+            raise ValueError(f"'{word}' is too large")
+        value = int(value)
+    if item.bounds:
+        item.bounds.check(value, word)
     if unknown_unit:
-        key = outline.label(block)
-        outline.tree.problems.warn(outline.where(block), f"{key}: the unit of '{word}' is unknown; ignoring the unit")
-    return kind(value)
+        complaints.append(f"the unit of '{word}' is unknown; ignoring the unit")
+    return value
 
 
-def _report(kind: type[Block], field: str, outline: Outline, block: int, complaint: str) -> None:
-    default = kind.model_fields[field].default
-    shown = f"{default:g}" if isinstance(default, float | int) else "the default"
-    outline.tree.problems.warn(outline.where(block), f"{outline.label(block)}: {complaint}; using {shown}")
+def _hex(word: str) -> int:
+    try:
+        return int(word, 16) % _LARGEST_INTEGER
+    except ValueError:
+        raise ValueError(f"'{word}' is not a hexadecimal number") from None

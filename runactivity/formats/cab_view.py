@@ -4,10 +4,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field
-
 from runactivity.formats.block_reader import read_block
-from runactivity.formats.declared import At, Block, Key, Keyword
+from runactivity.formats.declared import At, Block, Bounds, Key, Keyword
 from runactivity.formats.parse import parse
 from runactivity.formats.problems import Problems
 from runactivity.formats.tree import ROOT, Tree
@@ -21,7 +19,7 @@ KINDS = (
     *("lever", "twostate", "tristate", "multistate", "combinedcontrol"),
     *("multistatedisplay", "cabsignaldisplay", "ortsanimateddisplay"),
 )
-_Count = Annotated[int, Field(ge=0, le=MAX_FRAMES)]
+_Count = Annotated[int, Bounds(ge=0, le=MAX_FRAMES)]
 _Rgb = tuple[float, float, float]
 
 
@@ -76,11 +74,11 @@ class CabControl(Block):
     minutes: Annotated[ClockHand | None, Key("Minutes")] = None
     seconds: Annotated[ClockHand | None, Key("Seconds")] = None
 
-    decimals: Annotated[int, Key("Accuracy"), Field(ge=0, le=6)] = 0
+    decimals: Annotated[int, Key("Accuracy"), Bounds(ge=0, le=6)] = 0
     finer_below: Annotated[float, Key("AccuracySwitch")] = 0.0
-    leading_zeros: Annotated[int, Key("LeadingZeros"), Field(ge=0, le=8)] = 0
+    leading_zeros: Annotated[int, Key("LeadingZeros"), Bounds(ge=0, le=8)] = 0
     justification: Annotated[int, Key("Justification")] = 1
-    font_size: Annotated[float, Key("ORTSFont"), Field(gt=0, le=HEIGHT)] = 8.0
+    font_size: Annotated[float, Key("ORTSFont"), Bounds(gt=0, le=HEIGHT)] = 8.0
     tilt_deg: Annotated[float, Key("ORTSAngle")] = 0.0
     colour: Annotated[_Rgb, Key("ControlColour")] = (255.0, 255.0, 255.0)
     positive: Annotated[Colours | None, Key("PositiveColour")] = None
@@ -91,7 +89,7 @@ class CabControl(Block):
     positions: Annotated[tuple[int, ...], Key("NumPositions")] = ()  # These two lists start with their length.
     values: Annotated[tuple[float, ...], Key("NumValues")] = ()
     states: Annotated[list[DisplayState], Key("States/State")] = []
-    cycle_s: Annotated[float, Key("ORTSCycleTime"), Field(ge=0.01)] = 1.0
+    cycle_s: Annotated[float, Key("ORTSCycleTime"), Bounds(ge=0.01)] = 1.0
     takes_mouse: Annotated[bool, Key("MouseControl", explicit=True)] = True
 
     @property
@@ -102,7 +100,7 @@ class CabControl(Block):
 
 class CabView(Block):
     viewpoints: Annotated[list[Viewpoint], Key("Direction", run=True)] = []  # Front, left, right.
-    controls: list[CabControl] = Field(default_factory=list)
+    controls: list[CabControl] = []
 
 
 def read_cab_view(path: Path, problems: Problems) -> CabView:
@@ -112,10 +110,10 @@ def read_cab_view(path: Path, problems: Problems) -> CabView:
     for block in _control_blocks(tree):
         control = read_block(CabControl, tree, [block])
         if control.kind in KINDS:
-            controls.append(control.model_copy(update={"type": control.type.upper(), "style": control.style.upper()}))
+            controls.append(control.replace(type=control.type.upper(), style=control.style.upper()))
         else:
             problems.warn(control.where, f"{control.kind} is not a known kind of cab control; leaving it out")
-    return views.model_copy(update={"controls": controls})
+    return views.replace(controls=controls)
 
 
 def _control_blocks(tree: Tree) -> list[int]:
@@ -133,7 +131,7 @@ def _control_blocks(tree: Tree) -> list[int]:
 def write_cab_view(path: Path, cab: CabView) -> None:
     root, nodes = declared_node("Tr_CabViewFile", cab), []
     for control in cab.controls:
-        nodes.append(declared_node(control.kind, control.model_copy(update={"grid": None} if control.states else {})))
+        nodes.append(declared_node(control.kind, control.replace(grid=None) if control.states else control))
         for states in (item for item in nodes[-1].items if item.name == "States"):
             states.items[:0] = control.grid or ()
     root.items.append(counted("CabViewControls", nodes))

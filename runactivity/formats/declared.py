@@ -8,31 +8,36 @@ A field is a str, int, float or bool, a tuple of numbers, a Block, or a list of 
 `block_reader` reads declared blocks and `writer` writes them.
 """
 
-from dataclasses import dataclass
+import operator
+from collections.abc import Callable
 from functools import cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, Union, get_args, get_origin
-
-from pydantic import BaseModel, ConfigDict, SkipValidation
+from typing import Annotated, Any, NamedTuple, Self, TypeVar, Union, cast, dataclass_transform, get_args, get_origin
 
 from runactivity.formats.problems import NOWHERE, Where
 from runactivity.formats.units import NUMBER, Quantity
 
+Function = TypeVar("Function", bound=Callable[..., Any])
+_remembered = cast(Callable[[Function], Function], cache)  # mypy does not know that a class can be hashed.
+_RELATIONS = (
+    (operator.gt, "greater than"),
+    (operator.ge, "at least"),
+    (operator.lt, "less than"),
+    (operator.le, "at most"),
+)
 
-@dataclass(frozen=True)
-class Key:
+
+class Key(NamedTuple):
     """The child that holds a field. "A/B" looks inside A; "A|B" takes either spelling, "*" any name."""
 
     path: str
     at: int = 0  # The position of the field's first value in that child.
-    merge: bool = False  # Repeats of a Block add to each other, instead of the last one winning.
     run: bool = False  # A list whose records are flat runs of keys, each closed by this key.
     counted: bool = False  # A list that is written with its length before it.
     explicit: bool = False  # A bool that is written when false too; other flags are true by being there.
 
 
-@dataclass(frozen=True)
-class At:
+class At(NamedTuple):
     """A field that is one of the block's own values."""
 
     position: int
@@ -42,66 +47,145 @@ class Keyword:
     """A field that is the block's own name."""
 
 
-class Inline:
+class Inline(NamedTuple):
     """A Block whose keys stand among those of its parent. `prefix` goes before each."""
 
-    def __init__(self, prefix: str = "") -> None:
-        self.prefix = prefix
+    prefix: str = ""
 
 
 class Hex:
     """An integer written in hexadecimal."""
 
 
-class Block(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True, arbitrary_types_allowed=True, allow_inf_nan=False)
+class Bounds(NamedTuple):
+    """What a number read from a file must be, in SI."""
 
-    where: SkipValidation[Where] = NOWHERE
+    gt: float | None = None
+    ge: float | None = None
+    lt: float | None = None
+    le: float | None = None
+
+    def check(self, value: float, word: str) -> None:
+        for limit, (holds, relation) in zip(self, _RELATIONS, strict=True):
+            if limit is not None and not holds(value, limit):
+                raise ValueError(f"'{word}' should be {relation} {limit:g}")
 
 
-@dataclass(frozen=True)
-class Declaration:
+PositiveFloat = Annotated[float, Bounds(gt=0)]
+NonNegativeFloat = Annotated[float, Bounds(ge=0)]
+
+
+@dataclass_transform(kw_only_default=True, frozen_default=True)
+class _Record:
+    """A frozen record that holds only the fields it was given, and finds the others on its class.
+
+    Making a hundred dataclasses or pydantic models instead would be a tenth of a whole start.
+    """
+
+    def __init__(self, **given: Any) -> None:
+        if unknown := given.keys() - field_types(type(self)).keys():
+            raise TypeError(f"{type(self).__name__} has no field {unknown.pop()}")
+        vars(self).update(given)
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """The fields that the file, or the code that made this, has set."""
+        return dict(vars(self))
+
+    def replace(self, **changes: Any) -> Self:
+        return type(self)(**vars(self) | changes)
+
+    def _values(self) -> tuple[Any, ...]:
+        return tuple(getattr(self, name) for name in field_types(type(self)))
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self._values() == other._values()
+
+    def __hash__(self) -> int:
+        return hash(self._values())
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in vars(self).items())})"
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise AttributeError(f"{type(self).__name__} is frozen")
+
+    # Going, once nothing calls them.
+    def __init_subclass__(cls) -> None:
+        cls.model_fields = vars(cls).get("__annotations__", {})  # type: ignore[attr-defined]
+
+    def model_copy(self, update: Any) -> Self:
+        return self.replace(**update)
+
+    def __iter__(self) -> Any:
+        return zip(field_types(type(self)), self._values(), strict=True)
+
+    @classmethod
+    def model_validate(cls, given: Any) -> Self:
+        return cls(**given)
+
+    @property
+    def model_fields_set(self) -> set[str]:
+        return set(vars(self))
+
+
+class Block(_Record):
+    where: Where = NOWHERE
+
+
+class Item(NamedTuple):
+    """One value of a field."""
+
+    kind: Any  # str, int, float, bool or a Block class.
+    quantity: Quantity
+    bounds: Bounds | None
+
+
+class Declaration(NamedTuple):
     """One field's annotations, taken apart."""
 
     field: str
     source: Key | At | Keyword | Inline
-    kind: Any  # str, int, float, bool, tuple, list or a Block class.
-    items: tuple[Any, ...]  # What a tuple or a list holds; the last serves the rest.
+    default: Any
+    kind: Any  # That of its one item, or else tuple or list.
+    items: tuple[Item, ...]  # The last serves the rest.
     length: int | None  # Of a tuple that has a fixed one.
-    quantities: tuple[Quantity, ...]  # One for each value; the last serves the rest.
     is_hex: bool
 
-    def item(self, position: int = 0) -> Any:
-        return self.items[min(position, len(self.items) - 1)]
-
-    def quantity(self, position: int) -> Quantity:
-        return self.quantities[min(position, len(self.quantities) - 1)]
+    def item(self, position: int = 0) -> Item:
+        return self.items[position] if position < len(self.items) else self.items[-1]
 
 
-@cache
+@_remembered
+def field_types(block: type) -> dict[str, Any]:
+    return {name: hint for base in block.__mro__[::-1] for name, hint in vars(base).get("__annotations__", {}).items()}
+
+
+@_remembered
 def declarations(block: type[Block]) -> list[Declaration]:
     found = []
-    for name, info in block.model_fields.items():
-        sources = [note for note in info.metadata if isinstance(note, Key | At | Keyword | Inline)]
-        if sources:
-            annotation = _plain(info.annotation)
-            items = get_args(annotation)
-            found.append(
-                Declaration(
-                    field=name,
-                    source=sources[0],
-                    kind=get_origin(annotation) or annotation,
-                    items=tuple(_plain(item) for item in items if item is not ...),
-                    length=None if ... in items else len(items),
-                    quantities=tuple(note for note in info.metadata if isinstance(note, Quantity)) or (NUMBER,),
-                    is_hex=any(isinstance(note, Hex) for note in info.metadata),
-                )
-            )
+    for name, hint in field_types(block).items():
+        plain, notes = _taken_apart(hint)
+        if sources := [note for note in notes if isinstance(note, Key | At | Keyword | Inline)]:
+            members = get_args(plain)
+            quantities = [note for note in notes if isinstance(note, Quantity)] or [NUMBER]
+            hints = [member for member in members if member is not ...] or [hint]
+            items = tuple(_item(hint, quantities[min(at, len(quantities) - 1)]) for at, hint in enumerate(hints))
+            length = None if ... in members else len(members)
+            is_hex = any(isinstance(note, Hex) for note in notes)
+            default = getattr(block, name)
+            found.append(Declaration(name, sources[0], default, get_origin(plain) or plain, items, length, is_hex))
     return found
 
 
-def _plain(annotation: Any) -> Any:
-    """The type without `| None` and without constraints."""
-    if get_origin(annotation) in (Union, UnionType, Annotated):
-        return _plain(next(member for member in get_args(annotation) if member is not NoneType))
-    return annotation
+def _item(hint: Any, quantity: Quantity) -> Item:
+    kind, notes = _taken_apart(hint)
+    return Item(kind, quantity, next((note for note in notes if isinstance(note, Bounds)), None))
+
+
+def _taken_apart(hint: Any) -> tuple[Any, tuple[Any, ...]]:
+    """The type without `| None`, and all that it is annotated with."""
+    if get_origin(hint) not in (Union, UnionType, Annotated):
+        return hint, ()
+    plain, notes = _taken_apart(next(member for member in get_args(hint) if member is not NoneType))
+    return plain, notes + getattr(hint, "__metadata__", ())

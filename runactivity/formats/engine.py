@@ -2,9 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat
-
-from runactivity.formats.declared import At, Block, Inline, Key, Keyword
+from runactivity.formats.declared import At, Block, Bounds, Inline, Key, Keyword, NonNegativeFloat, PositiveFloat
 from runactivity.formats.lights import Triple
 from runactivity.formats.units import (
     AREA,
@@ -38,7 +36,7 @@ INSTEAD_OF_SCRIPTS = {
     "ORTSTractionCutOffRelay": "an automatic relay",
     "ORTSPowerSupply": "the standard power supply",
 }
-Share = Annotated[float, Field(ge=0, le=1)]
+Share = Annotated[float, Bounds(ge=0, le=1)]
 
 
 class Notch(Block):
@@ -60,7 +58,7 @@ class CombinedControl(Block):
 
     minimum: Annotated[float, At(0)] = 0.0
     maximum: Annotated[float, At(1)] = 1.0
-    split: Annotated[float, At(2), Field(gt=0, lt=1)] = 0.5
+    split: Annotated[float, At(2), Bounds(gt=0, lt=1)] = 0.5
     start: Annotated[float, At(3)] = 0.5
     power: Annotated[str, At(4)] = "throttle"
     brake: Annotated[str, At(5)] = "dynamic"
@@ -127,7 +125,7 @@ class Diesel(Block):
 
 
 class Gearbox(Block):
-    gear_count: Annotated[int, Key("NumberOfGears"), Field(ge=0, le=16)] = 0
+    gear_count: Annotated[int, Key("NumberOfGears"), Bounds(ge=0, le=16)] = 0
     operation: Annotated[str, Key("Operation")] = "manual"
     engine_braking: Annotated[str, Key("EngineBraking")] = "none"
     top_speeds_mps: Annotated[tuple[PositiveFloat, ...], Key("MaxSpeedForGears"), SPEED_MPH] = ()
@@ -138,10 +136,10 @@ class Gearbox(Block):
 
 
 class Steam(Block):
-    cylinder_count: Annotated[int, Key("NumCylinders"), Field(ge=1, le=8)] = 2
+    cylinder_count: Annotated[int, Key("NumCylinders"), Bounds(ge=1, le=8)] = 2
     bore_m: Annotated[Size, Key("CylinderDiameter"), LENGTH] = 20 * INCH
     stroke_m: Annotated[Size, Key("CylinderStroke"), LENGTH] = 26 * INCH
-    boiler_pa: Annotated[float, Key("MaxBoilerPressure"), PRESSURE, Field(ge=2e5, le=1.2e7)] = 180 * PSI
+    boiler_pa: Annotated[float, Key("MaxBoilerPressure"), PRESSURE, Bounds(ge=2e5, le=1.2e7)] = 180 * PSI
     boiler_m3: Annotated[PositiveFloat | None, Key("BoilerVolume"), CUBIC_FEET] = None
     boiler_type: Annotated[str, Key("ORTSSteamBoilerType")] = ""
     superheater: Annotated[float, Key("SuperHeater")] = 1.0
@@ -204,11 +202,11 @@ class Engine(Block):
     circuit_breaker: Annotated[str, Key("ORTSCircuitBreaker")] = "Automatic"
     breaker_delay_s: Annotated[NonNegativeFloat, Key("ORTSCircuitBreakerClosingDelay"), TIME] = 0.0
     power_on_delay_s: Annotated[NonNegativeFloat, Key("ORTSPowerOnDelay"), TIME] = 0.0
-    diesel: Annotated[Diesel, Inline()] = Field(default_factory=Diesel)
-    gearbox: Annotated[Gearbox, Inline("GearBox")] = Field(default_factory=Gearbox)
-    steam: Annotated[Steam, Inline()] = Field(default_factory=Steam)
+    diesel: Annotated[Diesel, Inline()] = Diesel()
+    gearbox: Annotated[Gearbox, Inline("GearBox")] = Gearbox()
+    steam: Annotated[Steam, Inline()] = Steam()
 
-    dynamic_brake: Annotated[DynamicBrake, Inline("DynamicBrakes")] = Field(default_factory=DynamicBrake)
+    dynamic_brake: Annotated[DynamicBrake, Inline("DynamicBrakes")] = DynamicBrake()
     dynamic_curves: Annotated[ForceCurves | None, Key("ORTSDynamicBrakeForceCurves")] = None
     auto_bail_off: Annotated[bool, Key("DynamicBrakeHasAutoBailOff")] = False
     brake_controllers: Annotated[str, Key("BrakesEngineControllers")] = ""
@@ -223,8 +221,8 @@ class Engine(Block):
     emergency_time_s: Annotated[PositiveFloat | None, Key("ORTSBrakeEmergencyTimeFactor"), TIME] = None
     direct_apply_rate: Annotated[PositiveFloat, Key("ORTSEngineBrakeApplicationRate"), PRESSURE_RATE] = 12.5 * PSI
     direct_release_rate: Annotated[PositiveFloat, Key("ORTSEngineBrakeReleaseRate"), PRESSURE_RATE] = 12.5 * PSI
-    train_valve: Annotated[BrakeValve, Inline("TrainBrakesController")] = Field(default_factory=BrakeValve)
-    engine_valve: Annotated[BrakeValve, Inline("EngineBrakesController")] = Field(default_factory=BrakeValve)
+    train_valve: Annotated[BrakeValve, Inline("TrainBrakesController")] = BrakeValve()
+    engine_valve: Annotated[BrakeValve, Inline("EngineBrakesController")] = BrakeValve()
 
     throttle: Annotated[Controller | None, Key("EngineControllers/Throttle|Regulator")] = None
     cut_off: Annotated[Controller | None, Key("EngineControllers/Cutoff")] = None

@@ -2,8 +2,6 @@
 
 from typing import Annotated
 
-from pydantic import Field
-
 from runactivity.formats.declared import At, Block, Key, Keyword
 
 ACTION_KINDS = (
@@ -47,7 +45,7 @@ class WeatherChange(Block):
 
 
 class Restart(Block):
-    train: Annotated[ServiceName, Key("ORTSWaitingTrainToRestart")] = Field(default_factory=ServiceName)
+    train: Annotated[ServiceName, Key("ORTSWaitingTrainToRestart")] = ServiceName()
     delay_s: Annotated[int, Key("ORTSDelayToRestart")] = 0
     waiting_point: Annotated[int, Key("ORTSMatchingWPDelay")] = 0
 
@@ -105,7 +103,7 @@ class Event(Block):
         return self.action.keyword.removeprefix("eventtype") if self.action else ""
 
     def overlaid_with(self, additions: "Event") -> "Event":
-        given = {name: getattr(additions, name) for name in additions.model_fields_set - {"where"}}
+        given = additions.given | {"where": self.where}
         for name in given.keys() & {"activates", "restores", "lowers", "raises"}:
             given[name] = getattr(self, name) + given[name]
-        return self.model_copy(update=given)
+        return self.replace(**given)

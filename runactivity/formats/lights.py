@@ -2,9 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import NonNegativeFloat
-
-from runactivity.formats.declared import Block, Hex, Key
+from runactivity.formats.declared import Block, Hex, Key, NonNegativeFloat
 from runactivity.formats.units import LENGTH, TIME
 
 Triple = tuple[float, float, float]

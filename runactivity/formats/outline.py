@@ -22,6 +22,7 @@ class Outline:
             raise UnusableFile(tree.where(blocks[0]), f"holds more than the limit of {limits}")
         self._rows: list[tuple[int, ...]] = rows.tolist()
         self._values, self._first_value = tree.values[first_value:value_end].tolist(), first_value
+        self._latest: tuple[int, list[str]] = -1, []
         is_one_text = len(tree.spans) == 1 and not tree.is_binary
         self._lines = tree.lines(np.arange(len(rows)) + self._first).tolist() if is_one_text else None
 
@@ -37,6 +38,8 @@ class Outline:
 
     def words(self, block: int) -> list[str]:
         """All of one block's own values, as written."""
+        if block == self._latest[0]:  # Fields that share a block are declared together.
+            return self._latest[1]
         _, end, at, value_end, _, _ = self._rows[block - self._first]
         own, child, offset = [], block + 1, self._first_value
         while child < end:
@@ -44,7 +47,8 @@ class Outline:
             own += self._values[at - offset : first - offset]
             at = after
         own += self._values[at - offset : value_end - offset]
-        return [self.tree.text_between(start, stop) for _, start, stop in own]
+        self._latest = block, [self.tree.text_between(start, stop) for _, start, stop in own]
+        return self._latest[1]
 
     def label(self, block: int) -> str:
         return self.tree.text_between(*self._rows[block - self._first][4:])

@@ -3,10 +3,8 @@
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import PositiveFloat
-
 from runactivity.formats.block_reader import read_file
-from runactivity.formats.declared import At, Block, Hex, Key, Keyword
+from runactivity.formats.declared import At, Block, Hex, Key, Keyword, PositiveFloat
 from runactivity.formats.problems import Problems
 from runactivity.formats.units import LENGTH, SPEED
 from runactivity.formats.writer import declared_node, write_text
@@ -29,6 +27,7 @@ class RouteFile(Block):
     loading_screen: Annotated[str, Key("LoadingScreen")] = ""
     database_stem: Annotated[str, Key("FileName")] = ""
     electrified: Annotated[int, Key("Electrified"), Hex()] = 1
+    line_volts: Annotated[float, Key("MaxLineVoltage")] = 0.0
     wire_height_m: Annotated[float, Key("OverheadWireHeight"), LENGTH] = 6.0
     speed_limit_mps: Annotated[PositiveFloat, Key("SpeedLimit"), SPEED] = 500.0
     restricted_speed_mps: Annotated[float, Key("TempRestrictedSpeed"), SPEED] = 0.0

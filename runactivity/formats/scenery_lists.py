@@ -1,4 +1,4 @@
-"""A route's small scenery files: road vehicles (carspawn.dat), temporary speed boards (speedpost.dat) and hazards."""
+"""A route's small scenery files: carspawn.dat, speedpost.dat, telepole.dat and hazards."""
 
 from pathlib import Path
 from typing import Annotated
@@ -37,6 +37,24 @@ class Hazard(Block):
     speed_mps: Annotated[float, Key("Speed")] = 3.0
     idle_frames: Annotated[tuple[float, float], Key("Idle_Key")] = (0.0, 0.0)
     running_frames: Annotated[tuple[float, float], Key("Success_Scarper_Key")] = (0.0, 0.0)
+
+
+class Wire(Block):
+    offset_m: Annotated[tuple[float, float, float], At(0)] = (0.0, 0.0, 0.0)
+
+
+class PoleKind(Block):
+    shape: Annotated[str, Key("FileName")] = ""
+    wires: Annotated[list[Wire], Key("Wire")] = []
+
+
+class _PoleFile(Block):
+    kinds: Annotated[list[PoleKind], Key("TPoleConfig")] = []
+
+
+def read_pole_kinds(path: Path, problems: Problems) -> list[PoleKind]:
+    """World files name them by their place in this list."""
+    return read_file(_PoleFile, path, "TPoleConfigData", "a list of telegraph poles", problems).kinds
 
 
 def read_car_lists(path: Path, problems: Problems) -> list[CarList]:

@@ -1,6 +1,7 @@
 """Shapes (.s) and their descriptors (.sd)."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +16,8 @@ from runactivity.formats.tree import Tree
 from runactivity.jit import Floats, Ints
 
 MAX_PARTS = 10_000
+WRAP, MIRROR, CLAMP, BORDER = _ADDRESSES = range(1, 5)
+_WHITE = (1.0, 1.0, 1.0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +27,8 @@ class Material:
     matrix: int = 0
     lighting: int = -5
     alpha_test: bool = False
-    colour: tuple[float, ...] = (1.0, 1.0, 1.0)  # What stands in for an image.
+    colour: tuple[float, ...] = _WHITE  # What stands in for an image.
+    address: int = WRAP  # What lies beyond the image's edges.
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,16 +82,13 @@ def read_shape(path: Path, problems: Problems) -> Shape:
     tree = parse(path, problems)
     root = np.array([tree.require("shape", "a shape")])
 
-    def listed(name: str) -> Ints:
-        return tree.children(tree.child(root, name)[0])
-
     # A spare last row serves the vertices that name no UV, or a row that is not there.
     points, normals, uvs = (
-        tree.numbers(np.append(listed(name), -1), width)
+        tree.numbers(np.append(_listed(tree, root, name), -1), width)
         for name, width in (("points", 3), ("normals", 3), ("uv_points", 2))
     )
-    matrices = listed("matrices")
-    if max(len(matrices), len(listed("prim_states"))) > MAX_PARTS:
+    matrices = _listed(tree, root, "matrices")
+    if max(len(matrices), len(_listed(tree, root, "prim_states"))) > MAX_PARTS:
         raise UnusableFile(path, f"the shape has more than the limit of {MAX_PARTS:,} matrices or materials")
     controls = int(tree.child(root, "lod_controls")[0])
     levels, vertex_blocks = tree.descendants(controls, "distance_level"), tree.descendants(controls, "vertex")
@@ -123,6 +124,10 @@ def read_shape(path: Path, problems: Problems) -> Shape:
     )
 
 
+def _listed(tree: Tree, root: Ints, name: str) -> Ints:
+    return tree.children(tree.child(root, name)[0])
+
+
 def _parents(tree: Tree, hierarchy: Ints, count: int) -> list[int]:
     parents = tree.numbers(hierarchy, count, first=1, default=-1.0)[0].astype(np.int64).tolist()
     parents = [parent if 0 <= parent < count else -1 for parent in parents]
@@ -138,29 +143,38 @@ def _parents(tree: Tree, hierarchy: Ints, count: int) -> list[int]:
 
 
 def _materials(tree: Tree, root: Ints, matrix_count: int) -> list[Material]:
-    def listed(name: str) -> Ints:
-        return tree.children(tree.child(root, name)[0])
-
+    listed = partial(_listed, tree, root)
     shaders, images = (dict(enumerate(tree.texts(listed(name)))) for name in ("shader_names", "images"))
     image_of_texture = dict(enumerate(tree.integers(listed("textures")).tolist()))
-    vertex_states = dict(enumerate(tree.numbers(listed("vtx_states"), 2, first=1).astype(np.int64).tolist()))
+    vertex_states = dict(enumerate(tree.numbers(listed("vtx_states"), 3, first=1).astype(np.int64).tolist()))
+    uv_lists = tree.child(listed("light_model_cfgs"), "uv_ops")
+    addresses = dict(enumerate(tree.integers(tree.first_children(uv_lists)).tolist()))
     states = listed("prim_states")
     textures = tree.integers(tree.child(states, "tex_idxs"), 1, default=-1).tolist()
+    colours = _diffuse_colours(tree, root)
     materials = []
-    for (shader, _, state, alpha_test), texture in zip(
-        tree.numbers(states, 4, first=1).tolist(), textures, strict=True
-    ):
-        matrix, lighting = vertex_states.get(int(state), (0, -5))
-        image = images.get(image_of_texture.get(texture, -1), "")
-        colour = [1.0, 1.0, 1.0]
-        if not image and 0 <= lighting < len(lights := listed("light_materials")):
-            diffuse = max(0, tree.integers(lights[lighting : lighting + 1], 1)[0])
-            colour = [*tree.numbers(listed("colours")[diffuse:], 3, first=1).tolist(), colour][0]
-        matrix = matrix if 0 <= matrix < matrix_count else 0
+    for (shader, _, state, alpha), texture in zip(tree.numbers(states, 4, first=1).tolist(), textures, strict=True):
+        matrix, lighting, light_model = vertex_states.get(int(state), (0, -5, -1))
+        image, address = images.get(image_of_texture.get(texture, -1), ""), addresses.get(light_model, WRAP)
         materials.append(
-            Material(shaders.get(int(shader), "TexDiff"), image, matrix, lighting, alpha_test == 1, tuple(colour))
+            Material(
+                shaders.get(int(shader), "TexDiff"),
+                image,
+                matrix if 0 <= matrix < matrix_count else 0,
+                lighting,
+                alpha == 1,
+                _WHITE if image else colours.get(lighting, _WHITE),
+                address if address in _ADDRESSES else WRAP,
+            )
         )
     return materials
+
+
+def _diffuse_colours(tree: Tree, root: Ints) -> dict[int, tuple[float, ...]]:
+    """By light material."""
+    colours = dict(enumerate(map(tuple, tree.numbers(_listed(tree, root, "colours"), 3, first=1).tolist())))
+    choices = tree.integers(_listed(tree, root, "light_materials"), 1).tolist()
+    return {light: colours.get(choice, _WHITE) for light, choice in enumerate(choices)}
 
 
 def _primitives(tree: Tree, controls: int, levels: Ints, vertices: Ints, material_count: int) -> list[Primitive]:

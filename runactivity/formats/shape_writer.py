@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from runactivity.formats.shape import Primitive, Shape, ShapeDescriptor
+from runactivity.formats.shape import Material, Primitive, Shape, ShapeDescriptor
 from runactivity.formats.shape_animation import Animation, Keys
 from runactivity.formats.writer import HexWord, Node, Rows, counted, declared_node, write_text
 from runactivity.jit import Floats, Ints
@@ -42,12 +42,7 @@ def write_shape(path: Path, shape: Shape, texture_flags: int = 0) -> None:
         counted("images", [Node("image", name) for name in images]),
         counted("textures", [Node("texture", index, 0, -3, HexWord(0xFF000000)) for index in range(len(images))]),
         Node("light_materials", 0),
-        counted(
-            "light_model_cfgs", [Node("light_model_cfg", _NO_FLAGS, counted("uv_ops", [Node("uv_op_copy", 1, 0)]))]
-        ),
-        counted(
-            "vtx_states", [Node("vtx_state", _NO_FLAGS, m.matrix, m.lighting, 0, HexWord(2)) for m in shape.materials]
-        ),
+        *_vertex_states(shape.materials),
         counted("prim_states", states),
         counted("lod_controls", _controls(shape)),
         *([counted("animations", [_animation(shape.animation, shape.matrix_names)])] if shape.animation else []),
@@ -59,6 +54,16 @@ def write_shape(path: Path, shape: Shape, texture_flags: int = 0) -> None:
 
 def _table(name: str, pattern: str, rows: Floats | Ints) -> Node:
     return Node(name, len(rows), Rows(pattern, rows))
+
+
+def _vertex_states(materials: list[Material]) -> tuple[Node, Node]:
+    addresses = list(dict.fromkeys(material.address for material in materials))
+    models = [Node("light_model_cfg", _NO_FLAGS, counted("uv_ops", [Node("uv_op_copy", one, 0)])) for one in addresses]
+    states = [
+        Node("vtx_state", _NO_FLAGS, material.matrix, material.lighting, addresses.index(material.address), HexWord(2))
+        for material in materials
+    ]
+    return counted("light_model_cfgs", models), counted("vtx_states", states)
 
 
 def _controls(shape: Shape) -> list[Node]:

@@ -4,10 +4,8 @@ from enum import IntEnum
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field
-
 from runactivity.formats.block_reader import read_block
-from runactivity.formats.declared import At, Block, Key
+from runactivity.formats.declared import At, Block, Bounds, Key
 from runactivity.formats.parse import parse
 from runactivity.formats.problems import Problems
 from runactivity.formats.tree import ROOT
@@ -118,7 +116,7 @@ class SignalType(Named):
     subtype: Annotated[str | None, Key("ORTSNormalSubtype")] = None
     night_glow: Annotated[float | None, Key("ORTSNightGlow")] = None
     lit_by_day: Annotated[bool, Key("ORTSDayLight", explicit=True)] = True
-    fade_s: Annotated[float, Key("ORTSOnOffTimeS"), Field(ge=0)] = 0.2
+    fade_s: Annotated[float, Key("ORTSOnOffTimeS"), Bounds(ge=0)] = 0.2
 
 
 class SubObject(Block):

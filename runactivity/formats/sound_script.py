@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import Annotated
 
 import numpy as np
-from pydantic import NonNegativeFloat
 
 from runactivity.formats.block_reader import read_block
-from runactivity.formats.declared import At, Block, Key, Keyword
+from runactivity.formats.declared import At, Block, Key, Keyword, NonNegativeFloat
 from runactivity.formats.outline import MAX_KEYS
 from runactivity.formats.parse import parse
 from runactivity.formats.problems import Problems, UnusableFile
@@ -115,7 +114,7 @@ def read_sound_script(path: Path, problems: Problems, detail: int = FULL_DETAIL)
     if sum(len(stream.triggers) for stream in read) > MAX_TRIGGERS:
         raise UnusableFile(tree.where(block), f"the group has more than the limit of {MAX_TRIGGERS} triggers")
     head = read_block(GroupHead, tree, [block])
-    return Group(**dict(head), streams=read[: max(head.stream_count, 0)])
+    return Group(**head.given, streams=read[: max(head.stream_count, 0)])
 
 
 def write_sound_script(path: Path, group: Group) -> None:

@@ -81,7 +81,7 @@ def _read_ace(path: Path, body: bytes) -> Texture:
         _join_planes(np.frombuffer(body, np.uint8, sum(widths) * height, at).reshape(height, -1), planes, pixels)
     elif pixel_format == _DXT1 and width % 4 == height % 4 == 0:
         blocks = np.frombuffer(body, "<u4", width * height // 8, at + 4 * levels + 4)
-        _decode_dxt1(blocks.copy(), _OPAQUE * (alpha_bits == 0), pixels)
+        _decode_dxt1(blocks.copy(), _OPAQUE * (alpha_bits == 0), np.empty(4, np.uint32), pixels)
     elif pixel_format in _PILLOW_FORMATS:
         from PIL import Image
 
@@ -96,44 +96,41 @@ def _read_ace(path: Path, body: bytes) -> Texture:
 
 @kernel
 def _join_planes(rows: Bytes, planes: Ints, pixels: Words) -> None:
-    width = pixels.shape[1]
-    for y in range(len(pixels)):
-        row, out = rows[y], pixels[y]
-        red, green, blue = row[planes[0] :], row[planes[1] :], row[planes[2] :]
+    """`planes` says where red, green, blue, alpha and the mask start in a row. The last two may be -1."""
+    height, width = pixels.shape
+    red, green, blue, alpha, mask = planes[0], planes[1], planes[2], planes[3], planes[4]
+    for y in range(height):
         for x in range(width):
-            out[x] = np.uint32(red[x]) | np.uint32(green[x]) << 8 | np.uint32(blue[x]) << 16 | _OPAQUE
-        if planes[3] >= 0:
-            alpha = row[planes[3] :]
+            # An unsigned index cannot count from the end, so the loop can use vector instructions.
+            colour = rows[y, np.uint64(red + x)] | rows[y, np.uint64(green + x)] << 8
+            opacity = rows[y, np.uint64(alpha + x)] if alpha >= 0 else 255
+            pixels[y, x] = colour | rows[y, np.uint64(blue + x)] << 16 | opacity << 24
+        if alpha < 0 <= mask:
             for x in range(width):
-                out[x] &= np.uint32(alpha[x]) << 24 | 0xFFFFFF
-        elif planes[4] >= 0:
-            mask = row[planes[4] :]
-            for x in range(width):
-                out[x] &= (np.uint32(mask[x >> 3]) >> (7 - (x & 7)) & 1) * _OPAQUE | 0xFFFFFF
+                pixels[y, x] &= (rows[y, np.uint64(mask + (x >> 3))] >> (7 - (x & 7)) & 1) * _OPAQUE | 0xFFFFFF
 
 
 @subkernel
-def _blend_565(first: int, second: int, first_parts: int, second_parts: int) -> int:
-    parts = first_parts + second_parts
-    red = ((first >> 11) * first_parts + (second >> 11) * second_parts) * 255 // (31 * parts)
-    green = ((first >> 5 & 63) * first_parts + (second >> 5 & 63) * second_parts) * 255 // (63 * parts)
-    blue = ((first & 31) * first_parts + (second & 31) * second_parts) * 255 // (31 * parts)
+def _blend_565(first: int, second: int, sixths: int) -> int:
+    """Goes that far from the first colour toward the second."""
+    rest = 6 - sixths
+    red = ((first >> 11) * rest + (second >> 11) * sixths) * 255 // (31 * 6)
+    green = ((first >> 5 & 63) * rest + (second >> 5 & 63) * sixths) * 255 // (63 * 6)
+    blue = ((first & 31) * rest + (second & 31) * sixths) * 255 // (31 * 6)
     return red | green << 8 | blue << 16 | _OPAQUE
 
 
 @kernel
-def _decode_dxt1(blocks: Words, transparent: int, pixels: Words) -> None:
-    palette = np.empty(4, np.uint32)
+def _decode_dxt1(blocks: Words, transparent: int, palette: Words, pixels: Words) -> None:
     at = 0
     for top in range(len(pixels) // 4):
         for left in range(pixels.shape[1] // 4):
             first, second, choices = blocks[at] & 0xFFFF, blocks[at] >> 16, blocks[at + 1]
             at += 2
-            palette[0], palette[1] = _blend_565(first, second, 1, 0), _blend_565(first, second, 0, 1)
-            if first > second:
-                palette[2], palette[3] = _blend_565(first, second, 2, 1), _blend_565(first, second, 1, 2)
-            else:
-                palette[2], palette[3] = _blend_565(first, second, 1, 1), transparent
+            for entry in range(4):
+                palette[entry] = _blend_565(first, second, (0, 6, 2 if first > second else 3, 4)[entry])
+            if first <= second:
+                palette[3] = transparent
             for texel in range(16):
                 pixels[4 * top + (texel >> 2), 4 * left + (texel & 3)] = palette[choices >> 2 * texel & 3]
 

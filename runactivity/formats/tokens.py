@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from runactivity.jit import Bytes, Floats, Ints, Records, kernel, record, subkernel
+from runactivity.jit import Floats, Ints, Records, kernel, record, subkernel
 
 BLOCK = record(
     name=np.int64,  # See name_code.
@@ -23,6 +23,7 @@ VALUE = record(number=np.float64, start=np.int32, stop=np.int32)  # NaN if it is
 MAX_DEPTH = 200
 MAX_BLOCKS, MAX_VALUES = 8_000_000, 30_000_000
 TOO_DEEP, TOO_MANY = -1, -2
+LARGEST_NUMBER = 1e15
 HASH_FACTOR = 131
 HASH_MASK = 2**55 - 1
 
@@ -37,40 +38,27 @@ def name_code(name: str) -> int:
 
 
 @kernel
-def children_of(blocks: Records, parent: int) -> Ints:
-    end = blocks[parent].end if parent >= 0 else 0
-    found = np.empty(max(end - parent - 1, 0), np.int64)
+def fill_children(blocks: Records, parent: int, found: Ints) -> int:
+    """Returns how many there are."""
     count, child = 0, parent + 1
-    while child < end:
+    while child < blocks[parent].end:
         found[count] = child
         count += 1
         child = blocks[child].end
-    return found[:count]
+    return count
 
 
 @kernel
-def descendants_named(blocks: Records, parent: int, name: int) -> Ints:
-    end = blocks[parent].end if parent >= 0 else 0
-    found = np.empty(max(end - parent - 1, 0), np.int64)
-    count = 0
-    for index in range(parent + 1, end):
-        if blocks[index].name == name:
-            found[count] = index
-            count += 1
-    return found[:count]
-
-
-@kernel
-def last_child_named(blocks: Records, parents: Ints, name: int) -> Ints:
-    found = np.empty(len(parents), np.int64)
+def fill_last_named(blocks: Records, parents: Ints, name: int, found: Ints) -> None:
+    """Each parent's last child of that name, or -1."""
     for row in range(len(parents)):
-        found[row] = -1
-        child = parents[row] + 1
-        while child > 0 and child < blocks[parents[row]].end:
+        parent, last = parents[row], -1
+        child = parent + 1
+        while child > 0 and child < blocks[parent].end:
             if blocks[child].name == name:
-                found[row] = child
+                last = child
             child = blocks[child].end
-    return found
+        found[row] = last
 
 
 @subkernel
@@ -83,15 +71,14 @@ def _own_value(blocks: Records, block: int, row: int, child: int) -> tuple[int, 
 
 
 @kernel
-def value_rows(blocks: Records, parents: Ints, position: int) -> Ints:
-    """The row of each block's value at that position, not counting those of its children; or -1."""
-    rows = np.empty(len(parents), np.int64)
+def fill_spans(blocks: Records, values: Records, parents: Ints, position: int, spans: Ints) -> None:
+    """Where each block's value at that position starts and stops. A row is left alone if there is none."""
     for index in range(len(parents)):
-        block, rows[index] = parents[index], -1
+        block = parents[index]
         if block >= 0:
-            row, _ = _own_value(blocks, block, blocks[block].first_value + position, block + 1)
-            rows[index] = row if row < blocks[block].value_end else -1
-    return rows
+            row = _own_value(blocks, block, blocks[block].first_value + position, block + 1)[0]
+            if row < blocks[block].value_end:
+                spans[index, 0], spans[index, 1] = values[row].start, values[row].stop
 
 
 @kernel
@@ -100,47 +87,15 @@ def fill_numbers(blocks: Records, values: Records, parents: Ints, first: int, de
     faulty = -1
     for index in range(len(parents)):
         block = parents[index]
-        row, child = blocks[max(block, 0)].first_value + first, block + 1
+        row, child = blocks[block].first_value + first, block + 1
         for column in range(table.shape[1]):
             number = default
             if block >= 0:
                 row, child = _own_value(blocks, block, row, child)
                 if row < blocks[block].value_end:
                     number = values[row].number
-                    if not abs(number) < 1e15:
+                    if not abs(number) < LARGEST_NUMBER:
                         number, faulty = default, block
             table[index, column] = number
             row += 1
     return faulty
-
-
-@kernel
-def joined_numbers(blocks: Records, values: Records, parents: Ints, group: int) -> tuple[Floats, Ints]:
-    """The whole groups of values after each block's leading count, and how many groups each has."""
-    counts = np.empty(len(parents), np.int64)
-    total = 0
-    for index in range(len(parents)):
-        block = blocks[max(parents[index], 0)]
-        counts[index] = max(block.value_end - block.first_value - 1, 0) // group if parents[index] >= 0 else 0
-        total += counts[index] * group
-    numbers = np.empty(total, np.float64)
-    total = 0
-    for index in range(len(parents)):
-        first = blocks[max(parents[index], 0)].first_value + 1
-        for row in range(first, first + counts[index] * group):
-            numbers[total] = values[row].number
-            total += 1
-    return numbers, counts
-
-
-@kernel
-def hex_words(text: Bytes, values: Records, rows: Ints) -> Ints:
-    words = np.empty(len(rows), np.int64)
-    for index in range(len(rows)):
-        word = 0
-        if rows[index] >= 0:
-            for at in range(values[rows[index]].start, values[rows[index]].stop):
-                letter = int(text[at]) | 32
-                word = (word * 16 + ((letter - 87 if letter >= 97 else letter - 48) & 15)) & 0xFFFFFFFF
-        words[index] = word
-    return words

@@ -8,6 +8,7 @@ import numpy as np
 from runactivity.formats.coordinates import world_positions
 from runactivity.formats.parse import parse
 from runactivity.formats.problems import Problems, Where
+from runactivity.formats.tokens import LARGEST_NUMBER
 from runactivity.formats.track_items import TrackItems, read_items
 from runactivity.formats.tree import Tree
 from runactivity.jit import Ints, Records, record
@@ -81,7 +82,7 @@ def _read_pins(tree: Tree, blocks: Ints, nodes: Records) -> None:
 def _read_sections(tree: Tree, lists: Ints, nodes: Records) -> Records:
     rows, counts = tree.counted_groups(lists, 16)
     nodes["section_count"], nodes["first_section"] = counts, counts.cumsum() - counts
-    damaged = ~(np.abs(rows) < 1e15)
+    damaged = ~(np.abs(rows) < LARGEST_NUMBER)
     for node in np.unique(counts.cumsum().searchsorted(np.nonzero(damaged)[0], side="right")):
         tree.problems.warn(tree.where(lists[node]), "a value is not a number; using 0")
     rows[damaged] = 0

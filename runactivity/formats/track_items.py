@@ -131,8 +131,7 @@ def _speed_posts(tree: Tree, blocks: Ints, ids: list[int]) -> list[SpeedPost]:
 
 def _signal_heads(tree: Tree, blocks: Ints, ids: list[int]) -> list[SignalHead]:
     types = tree.child(blocks, "TrSignalType")
-    firsts = [next(iter(tree.children(dirs)), -1) if dirs >= 0 else -1 for dirs in tree.child(blocks, "TrSignalDirs")]
-    rows = tree.numbers(np.array(firsts, np.int64), 3).astype(np.int64).tolist()
+    rows = tree.numbers(tree.first_children(tree.child(blocks, "TrSignalDirs")), 3).astype(np.int64).tolist()
     links = [(junction, int(leg != 0)) if junction else None for junction, _, leg in rows]
     return list(map(SignalHead, ids, (tree.integers(types, 1) == 0).tolist(), tree.texts(types, 3), links))
 

@@ -1,15 +1,15 @@
 """Track profiles (TrProfile.stf and .xml): the cross-section that is swept along track that has no shape."""
 
 from pathlib import Path
-from typing import Annotated, Any
-from xml.etree import ElementTree
+from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import ValidationError
-
-from runactivity.formats.block_reader import read_file
+from runactivity.formats.block_reader import Declared, field_value, read_file
 from runactivity.formats.declared import Block, Key, declarations
 from runactivity.formats.plain_text import read_text
 from runactivity.formats.problems import Problems, UnusableFile, Where
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
 
 MAX_XML_BYTES = 2**20
 
@@ -30,6 +30,7 @@ class ProfileItem(Block):
     texture: Annotated[str, Key("TexName")] = ""
     shader: Annotated[str, Key("ShaderName")] = "TexDiff"
     light_model: Annotated[str, Key("LightModelName")] = "OptSpecular0"
+    address: Annotated[str, Key("TexAddrModeName")] = "Wrap"
     alpha_test: Annotated[int, Key("AlphaTestMode")] = 0
     texture_flags: Annotated[int, Key("ESD_Alternative_Texture")] = 0
     polylines: Annotated[list[Polyline], Key("Polyline")] = []
@@ -48,32 +49,38 @@ class TrackProfile(Block):
 
 
 def read_track_profile(path: Path, problems: Problems) -> TrackProfile:
-    is_xml = path.suffix.lower() == ".xml"
-    profile = _read_xml(path) if is_xml else read_file(TrackProfile, path, "TrProfile", "a track profile", problems)
+    if path.suffix.lower() == ".xml":
+        profile = _read_xml(path, problems)
+    else:
+        profile = read_file(TrackProfile, path, "TrProfile", "a track profile", problems)
     if not any(len(line.vertices) > 1 for level in profile.levels for item in level.items for line in item.polylines):
         raise UnusableFile(path, "the track profile has nothing to draw")
     return profile
 
 
-def _read_xml(path: Path) -> TrackProfile:
+def _read_xml(path: Path, problems: Problems) -> TrackProfile:
+    from xml.etree import ElementTree
+
     try:
-        return TrackProfile(
-            **_fields(TrackProfile, ElementTree.fromstring(read_text(path, MAX_XML_BYTES))), where=Where(path)
-        )
+        root = ElementTree.fromstring(read_text(path, MAX_XML_BYTES))
     except ElementTree.ParseError as error:
         raise UnusableFile(Where(path, error.position[0]), "is not well-formed XML") from error
-    except ValidationError as error:
-        raise UnusableFile(path, f"'{error.errors()[0]['input']}' is not a value that a track profile takes") from error
+    complaints: list[str] = []
+    profile = _from_element(TrackProfile, root, complaints).replace(where=Where(path))
+    for complaint in complaints:
+        problems.warn(path, complaint)
+    return profile
 
 
-def _fields(kind: type[Block], element: ElementTree.Element) -> dict[str, Any]:
+def _from_element(kind: type[Declared], element: "Element", complaints: list[str]) -> Declared:
     """The XML form has the same keys: lists as elements, and all else as attributes."""
     fields: dict[str, Any] = {}
     for declared in declarations(kind):
         assert isinstance(declared.source, Key)
         key = declared.source.path
         if declared.kind is list:
-            fields[declared.field] = [_fields(declared.item(), child) for child in element.iterfind(f"{{*}}{key}")]
-        elif (text := element.get(key)) is not None:
-            fields[declared.field] = text.split()[: declared.length] if declared.kind is tuple else text
-    return fields
+            children = element.iterfind(f"{{*}}{key}")
+            fields[declared.field] = [_from_element(declared.item().kind, child, complaints) for child in children]
+        elif text := element.get(key):
+            fields[declared.field] = field_value(declared, [text] if declared.kind is str else text.split(), complaints)
+    return kind(**{name: value for name, value in fields.items() if value is not None})

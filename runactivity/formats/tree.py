@@ -1,6 +1,7 @@
 """A parsed file, text or binary, read a column at a time: one question is put to many blocks at once."""
 
 import re
+import string
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,12 +12,14 @@ import numpy as np
 from runactivity.formats import tokens
 from runactivity.formats.problems import Problems, UnusableFile, Where
 from runactivity.formats.tokens import name_code
-from runactivity.jit import Floats, Ints, Records
+from runactivity.jit import Bytes, Floats, Ints, Records
 
 ROOT = 0
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"?', re.DOTALL)
 _ESCAPE = re.compile(r'\\([nt"\\])')
 _ESCAPED = {"n": "\n", "t": "\t", '"': '"', "\\": "\\"}
+_HEX_DIGITS = np.array([int(chr(byte), 16) if chr(byte) in string.hexdigits else 0 for byte in range(256)])
+_HEX_PLACES = np.arange(8)
 _WINDOWS_ENCODINGS = ["utf_8", "cp1252", "cp1250", "cp1251"]
 
 
@@ -51,17 +54,27 @@ class Tree:
         return int(found[0])
 
     def children(self, parent: int, name: str | None = None) -> Ints:
-        found = tokens.children_of(self.blocks, parent)
+        if parent < 0:
+            return np.empty(0, np.int64)
+        found = np.empty(self._ends[parent] - parent, np.int64)
+        found = found[: tokens.fill_children(self.blocks, parent, found)]
         return found if name is None else found[self.names[found] == name_code(name)]
 
     def descendants(self, parent: int, name: str) -> Ints:
-        return tokens.descendants_named(self.blocks, parent, name_code(name))
+        end = self._ends[parent] if parent >= 0 else 0
+        return (self.names[parent + 1 : end] == name_code(name)).nonzero()[0] + (parent + 1)
 
     def child(self, parents: Ints, *path: str) -> Ints:
         """For each parent, the last block at that path below it, or -1."""
+        found = np.empty(len(parents), np.int64)
         for name in path:
-            parents = tokens.last_child_named(self.blocks, parents, name_code(name))
-        return parents
+            tokens.fill_last_named(self.blocks, parents, name_code(name), found)
+            parents = found
+        return found
+
+    def first_children(self, parents: Ints) -> Ints:
+        """For each parent, or -1."""
+        return np.where((parents >= 0) & (self._ends[parents] > parents + 1), parents + 1, -1)
 
     def numbers(self, blocks: Ints, count: int, first: int = 0, default: float = 0.0) -> Floats:
         """A row of `count` numbers for each block."""
@@ -76,29 +89,34 @@ class Tree:
 
     def counted_groups(self, blocks: Ints, size: int) -> tuple[Floats, Ints]:
         """Lists such as `( n a b c a b c ... )`: all their groups as rows, and the number in each list."""
-        numbers, counts = tokens.joined_numbers(self.blocks, self.values, blocks, size)
-        return numbers.reshape(-1, size), counts
+        rows = self.blocks[blocks]
+        firsts = rows["first_value"] + 1
+        counts = np.where(blocks >= 0, np.maximum(rows["value_end"] - firsts, 0) // size, 0).astype(np.int64)
+        numbers, ends = self.values["number"], firsts + counts * size
+        lists = [numbers[first:end] for first, end in zip(firsts.tolist(), ends.tolist(), strict=True)]
+        return np.concatenate([np.empty(0), *lists]).reshape(-1, size), counts
 
     def hex_words(self, blocks: Ints, position: int = 0) -> Ints:
         if self.is_binary:
             return self.integers(blocks, position)
-        rows = tokens.value_rows(self.blocks, blocks, position)
-        return tokens.hex_words(np.frombuffer(self.data, np.uint8), self.values, rows)
+        spans = self._spans(blocks, position)
+        present = (spans[:, 1] > 0).nonzero()[0]
+        offsets = spans[present, 1:] - 1 - _HEX_PLACES
+        digits = _HEX_DIGITS[self._bytes.take(offsets, mode="clip")] * (offsets >= spans[present, :1])
+        words = np.zeros(len(blocks), np.int64)
+        words[present] = digits @ 16**_HEX_PLACES
+        return words
 
     def texts(self, blocks: Ints, position: int = 0) -> list[str]:
         """The string at that position of each block; empty where there is none."""
-        if not len(self.values):
-            return [""] * len(blocks)
-        rows = tokens.value_rows(self.blocks, blocks, position)
-        starts = self.values["start"][rows]
-        return self._strings(starts, np.where(rows < 0, starts, self.values["stop"][rows]))
+        return self._strings(self._spans(blocks, position))
 
     def text_between(self, start: int, stop: int) -> str:
         return self._string(self.data[start:stop])
 
     def labels(self, blocks: Ints) -> list[str]:
         """The label of each block that may have one; the name as written of any other."""
-        return self._strings(self.blocks["start"][blocks], self.blocks["stop"][blocks])
+        return self._strings(np.stack([self.blocks["start"][blocks], self.blocks["stop"][blocks]], axis=1))
 
     def lines(self, blocks: Ints) -> Ints:
         """The line of each block, in the file that holds it."""
@@ -121,15 +139,29 @@ class Tree:
         return self.blocks["name"]
 
     @cached_property
+    def _bytes(self) -> Bytes:
+        return np.frombuffer(self.data, np.uint8)
+
+    @cached_property
+    def _ends(self) -> Ints:
+        return self.blocks["end"]
+
+    @cached_property
     def encoding(self) -> str:
         return self.known_encoding or guess_encoding(self.data)
 
     @cached_property
     def _line_ends(self) -> Ints:
-        return np.flatnonzero(np.frombuffer(self.data, np.uint8) == ord("\n"))
+        return np.flatnonzero(self._bytes == ord("\n"))
 
-    def _strings(self, starts: Ints, stops: Ints) -> list[str]:
-        raws = [self.data[start:stop] for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)]
+    def _spans(self, blocks: Ints, position: int) -> Ints:
+        spans = np.zeros((len(blocks), 2), np.int64)
+        tokens.fill_spans(self.blocks, self.values, blocks, position, spans)
+        return spans
+
+    def _strings(self, spans: Ints) -> list[str]:
+        data = self.data
+        raws = [data[start:stop] for start, stop in zip(*spans.T.tolist(), strict=True)]
         distinct = {raw: self._string(raw) for raw in set(raws)}
         return [distinct[raw] for raw in raws]
 

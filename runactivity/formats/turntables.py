@@ -3,10 +3,8 @@
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import PositiveFloat
-
 from runactivity.formats.block_reader import read_block
-from runactivity.formats.declared import Block, Key, Keyword
+from runactivity.formats.declared import Block, Key, Keyword, PositiveFloat
 from runactivity.formats.parse import parse
 from runactivity.formats.problems import Problems
 from runactivity.formats.tree import ROOT

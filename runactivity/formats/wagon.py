@@ -2,9 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat
-
-from runactivity.formats.declared import At, Block, Key, Keyword
+from runactivity.formats.declared import At, Block, Bounds, Key, Keyword, NonNegativeFloat, PositiveFloat
 from runactivity.formats.lights import Lights, Triple
 from runactivity.formats.units import (
     CUBIC_FEET,
@@ -23,8 +21,8 @@ from runactivity.formats.units import (
     TIME,
 )
 
-Size = Annotated[float, Field(gt=0, le=500)]
-Mass = Annotated[float, Field(ge=1, le=1e8)]
+Size = Annotated[float, Bounds(gt=0, le=500)]
+Mass = Annotated[float, Bounds(ge=1, le=1e8)]
 
 
 class Coupling(Block):
@@ -126,7 +124,7 @@ class Wagon(Block):
     trailing_drag_factor: Annotated[NonNegativeFloat, Key("ORTSTrailLocomotiveResistanceFactor")] = 0.2083
 
     driven_mass_kg: Annotated[Mass | None, Key("ORTSDriveWheelWeight"), MASS] = None
-    slipping_grip: Annotated[float, Key("Adheasion"), Field(gt=0, le=1)] = 0.27
+    slipping_grip: Annotated[float, Key("Adheasion"), Bounds(gt=0, le=1)] = 0.27
     adhesion_curve: Annotated[
         tuple[PositiveFloat, PositiveFloat, NonNegativeFloat, PositiveFloat],
         Key("ORTSAdhesion/ORTSCurtius_Kniffler"),

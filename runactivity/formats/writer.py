@@ -94,14 +94,14 @@ def _binary(node: Node) -> bytes:
 
 def declared_node(name: str, block: Block, prefix: str = "") -> Node:
     """A declared block with the fields that were given when it was made."""
-    node = Node(name)
+    node, given = Node(name), block.given
     for declared in declarations(type(block)):
         value, source = getattr(block, declared.field), declared.source
         if isinstance(source, Keyword):
             node.name = value.capitalize()
         elif isinstance(source, At):
             node.items += [] if value is None else _values(declared, value)
-        elif declared.field not in block.model_fields_set or value is None:
+        elif declared.field not in given or value is None:
             continue
         elif isinstance(source, Inline):
             node.items += declared_node(name, value, source.prefix).items
@@ -137,8 +137,6 @@ def _child(node: Node, name: str) -> Node:
 def _values(declared: Declaration, value: Any) -> list[Any]:
     if declared.is_hex:
         return [HexWord(value)]
-    values = value if isinstance(value, tuple) else (value,)
-    return [
-        item / declared.quantity(position).bare if isinstance(item, float) else item
-        for position, item in enumerate(values)
-    ]
+    values = value if declared.kind is tuple else (value,)
+    items = map(declared.item, range(len(values)))
+    return [one / item.quantity.bare if item.kind is float else one for one, item in zip(values, items, strict=True)]

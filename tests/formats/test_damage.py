@@ -26,9 +26,7 @@ def test_a_damaged_file_is_used_or_refused(targets, name):
         target.try_with(damaged(target.seed, chance))
 
 
-@pytest.mark.parametrize(
-    ("good", "bad", "is_usable"), [(b"utf-8", b"utf1", True), (b"utf-8", b"big5", True), (b"700", b"nan", False)]
-)
-def test_an_xml_profile_may_misname_its_encoding_but_its_numbers_must_be_numbers(targets, good, bad, is_usable):
+@pytest.mark.parametrize(("good", "bad"), [(b"utf-8", b"utf1"), (b"utf-8", b"big5"), (b"700", b"nan")])
+def test_an_xml_profile_survives_a_misnamed_encoding_and_a_bad_number(targets, good, bad):
     target = targets.make("profile_xml")
-    assert target.try_with(target.seed.replace(good, bad)) == is_usable
+    assert target.try_with(target.seed.replace(good, bad))

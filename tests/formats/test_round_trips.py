@@ -12,6 +12,7 @@ from assets.mesh import Mesh, colour
 from assets.trains.figures import vehicle_files
 from runactivity.formats import activity, cab_view, consist, environment, path, route, service, terrain, tsection, world
 from runactivity.formats.coordinates import quaternion
+from runactivity.formats.declared import Block, field_types
 from runactivity.formats.problems import Problems
 from runactivity.formats.shape import read_descriptor, read_shape
 from runactivity.formats.shape_animation import Keys
@@ -123,9 +124,10 @@ def test_declared_blocks(file, values, write, read, data):
     assert clean(read, file) == value
 
 
-def flattened(value):
-    if isinstance(value, dict):
-        return [item for key, field in value.items() if key != "where" for item in flattened(field)]
+def flattened(value, skip=()):
+    if isinstance(value, Block):
+        names = (name for name in field_types(type(value)) if name not in ("where", *skip))
+        return flattened([getattr(value, name) for name in names])
     return [item for part in value for item in flattened(part)] if isinstance(value, list | tuple) else [value]
 
 
@@ -134,12 +136,9 @@ def test_vehicles(file, vehicle):
     write_vehicle(file, vehicle)
     back = clean(read_vehicle, file)
     # A vacuum brake shares its keys with the air brake's, which then mean nothing.
-    unused = set(type(vehicle.vacuum).model_fields) if vehicle.vacuum else set()
-    for part, skip in (("wagon", unused), ("engine", None), ("vacuum", None)):
-        ours, theirs = (
-            flattened(block and block.model_dump(exclude=skip))
-            for block in (getattr(vehicle, part), getattr(back, part))
-        )
+    unused = field_types(type(vehicle.vacuum))
+    for part, skip in (("wagon", unused), ("engine", ()), ("vacuum", ())):
+        ours, theirs = (flattened(getattr(file, part), skip) for file in (vehicle, back))
         assert theirs == pytest.approx(ours)
 
 

@@ -6,11 +6,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pydantic import PositiveFloat
 
 from runactivity.formats import units
 from runactivity.formats.block_reader import read_file
-from runactivity.formats.declared import At, Block, Key
+from runactivity.formats.declared import At, Block, Key, PositiveFloat
 from runactivity.formats.outline import Outline
 from runactivity.formats.parse import parse
 from runactivity.formats.problems import Problems, UnusableFile

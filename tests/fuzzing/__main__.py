@@ -18,8 +18,6 @@ from types import FunctionType
 
 import atheris
 
-from runactivity import folders
-
 MEMORY_BYTES, HANG_S = 8 * 2**30, 20
 SHARE_OF_BLIND_CHANGES = 0.25
 
@@ -27,8 +25,6 @@ SHARE_OF_BLIND_CHANGES = 0.25
 def check_bounds():
     """Such kernels need a cache of their own, since numba's does not tell them apart."""
     os.environ.update(NUMBA_BOUNDSCHECK="1", ALSOFT_DRIVERS="null")
-    unchecked = folders.kernel_folder
-    folders.kernel_folder = lambda module: unchecked(module).with_suffix(".checked")
 
 
 def trace_readers():

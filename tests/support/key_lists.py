@@ -15,8 +15,8 @@ def keys_of(block, prefix=""):
     for declared in declarations(block):
         if isinstance(declared.source, Key):
             yield from (name for name in re.split("[/|]", prefix + declared.source.path) if name != "*")
-        inner = declared.item() if declared.kind is list else declared.kind
-        if isinstance(inner, type) and issubclass(inner, Block):
+        inner = declared.item().kind
+        if issubclass(inner, Block):
             yield from keys_of(inner, declared.source.prefix if isinstance(declared.source, Inline) else "")
 
 
