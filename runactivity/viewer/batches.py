@@ -17,6 +17,7 @@ from runactivity.viewer.texture_pages import Lease
 
 # Just over a half, or an image's bottom row wraps round as specks along its top.
 _HALF, _NEARLY_SOLID = 136, 250
+_CHUNK_M = 512.0
 _SMALLEST_SHARE_M, _WIDEST_SHARE_M = 30.0, 1e5
 _ONE_PASS = {
     Opacity.ADDITIVE: Pass.BLENDED,
@@ -41,7 +42,7 @@ class Batches:
         if not len(placements):
             return
         layers = [self._lease.layer(surface.texture) for surface in surfaces]
-        for chunk, here in by_chunk(placements[:, 3], self.quality.chunk_m):
+        for chunk, here in by_chunk(placements[:, 3], _CHUNK_M):
             placed = np.ascontiguousarray(placements[here])
             for surface, layer in zip(surfaces, layers, strict=True):
                 for drawn, cutoff in _passes_for(surface.opacity, layer.alpha_bits):

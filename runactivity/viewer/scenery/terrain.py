@@ -29,7 +29,7 @@ _PLAIN_WATER = (0.12, 0.24, 0.3)
 def add_terrain(root: Any, ground: GroundTile, textures: TextureFinder, lease: Lease, passes: Passes) -> None:
     """It is cut into chunks, each with two levels of detail."""
     terrain, coarseness = ground.terrain, passes.quality.terrain_error
-    side, chunk_m = len(terrain.patches), 2 * passes.quality.chunk_m
+    side, chunk_m = len(terrain.patches), passes.quality.ground_chunk_m
     chunk_side = max(round(side * chunk_m / TILE_M), 1)
     chunk_cells = len(terrain.heights_m) // side * chunk_side
     mesher, fine_m = TerrainMesher(ground, chunk_side), 0.71 * chunk_m + FINE_WITHIN_M
@@ -54,14 +54,13 @@ def add_terrain(root: Any, ground: GroundTile, textures: TextureFinder, lease: L
 def add_distant_terrain(
     root: Any, ground: GroundTile, textures: TextureFinder, lease: Lease, passes: Passes, side_m: float = TILE_M
 ) -> None:
-    """In one piece, unless it is larger than a tile: then it is distant mountains, in quarters."""
-    chunk_side, coarseness = len(ground.terrain.patches), passes.quality.terrain_error
+    """In one piece. If it is larger than a tile, it is distant mountains."""
+    side, coarseness = len(ground.terrain.patches), passes.quality.terrain_error
     drawn, tolerance_m = Pass.FAR_TERRAIN, DISTANT_TOLERANCE_M * coarseness
     if side_m > TILE_M:
         drawn, tolerance_m = Pass.MOUNTAINS, MOUNTAIN_TOLERANCE_M * coarseness**1.5
-        chunk_side = max(chunk_side // 2, 1)
-    mesher = TerrainMesher(ground, chunk_side, side_m)
-    for (_, _, page, _, _), patches in _groups(ground.terrain, chunk_side, textures, lease).items():
+    mesher = TerrainMesher(ground, side, side_m)
+    for (_, _, page, _, _), patches in _groups(ground.terrain, side, textures, lease).items():
         if mesh := _mesh(mesher, patches, tolerance_m, page):
             passes.dress(root.attach_new_node(mesh), drawn)
 

@@ -31,7 +31,7 @@ def cantilever_placements(contacts: Floats, feet: Floats) -> Floats:
 def add_masts(site: Site, poles: Floats, cantilevers: Floats) -> None:
     both = np.concatenate([poles, cantilevers])
     is_arm = np.arange(len(both)) >= len(poles)
-    for _, picked in by_chunk(both[:, 3], 2 * site.fixed.quality.chunk_m):
+    for _, picked in by_chunk(both[:, 3], site.fixed.quality.ground_chunk_m):
         _add_instances(site, [both[picked][is_arm[picked] == part] for part in (False, True)])
 
 
