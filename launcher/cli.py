@@ -9,16 +9,11 @@ import typer
 
 from launcher import fleet
 from launcher.options import AsJson, all_installs
-from runactivity.cli import Installs, errors_as_one_line, run
+from runactivity.cli import Installs, errors_as_one_line, new_app, run
 from runactivity.formats.problems import Problems
 from runactivity.reports.summary import printable, problem_lines
 
-app = typer.Typer(
-    help="Highball, a train simulator. With no command it opens the menu.",
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-)
+app = new_app("Highball, a train simulator. With no command it opens the menu.")
 app.command()(run)
 app.add_typer(fleet.app, name="fleet")
 

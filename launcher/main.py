@@ -1,12 +1,9 @@
 """The entry point. It needs only the standard library, so that it can say which packages are missing."""
 
-import io
 import sys
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # A name from content may not fit the terminal's encoding.
     if len(sys.argv) > 1:
         try:
             from launcher.cli import app

@@ -1,5 +1,6 @@
 """The `run` command. It imports nothing heavy until it runs."""
 
+import io
 import re
 import sys
 from collections.abc import Iterator
@@ -15,9 +16,16 @@ from runactivity.reports.summary import printable
 from runactivity.request import RunRequest
 
 CANNOT_START = 2
+PICTURE_SUFFIXES = ("", ".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tga", ".tif", ".tiff", ".webp")
 SEASONS, WEATHERS = ("spring", "summer", "autumn", "winter"), ("clear", "snow", "rain")
 Installs = Annotated[list[Path] | None, typer.Option("--install", metavar="DIR", help="Another install to search.")]
 CameraName = StrEnum("CameraName", ["cab", "front", "rear", "trackside", "passenger", "free"])
+
+
+def new_app(help_text: str | None = None) -> typer.Typer:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A name from content may not fit the terminal's encoding.
+    return typer.Typer(help=help_text, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
 
 @contextmanager
@@ -25,7 +33,7 @@ def errors_as_one_line() -> Iterator[None]:
     """Whatever stops a command, on any thread, reaches the user as one sentence and status 2."""
     try:
         yield
-    except (typer.Exit, typer.BadParameter):
+    except (typer.Exit, typer.BadParameter, BrokenPipeError):  # Typer ends these as a terminal expects.
         raise
     except Exception as error:
         from runactivity.failures import Refusal, sentence_for
@@ -66,6 +74,10 @@ def _check_together(request: RunRequest, observe: bool) -> None:
 def _check_outputs(request: RunRequest) -> None:
     if any(file.suffix.lower() not in (".json", ".html", ".htm", ".csv") for file in request.reports):
         raise typer.BadParameter("the file's name must end in .json, .html or .csv", param_hint="--report")
+    if request.screenshot and request.screenshot.suffix.lower() not in PICTURE_SUFFIXES:
+        raise typer.BadParameter("the file's name must end in .png or .jpg", param_hint="--screenshot")
+    if request.save and request.save.exists() and not request.save.is_file():
+        raise typer.BadParameter(f"{request.save} is not an ordinary file", param_hint="--save")
     for file in filter(None, (request.log, request.screenshot, request.save, *request.reports)):
         if not file.absolute().parent.is_dir():
             raise typer.BadParameter(f"there is no folder to write {file} in")

@@ -1,5 +1,6 @@
 """The one sentence that the user gets when something stops the program."""
 
+import errno
 import platform
 import sys
 import traceback
@@ -15,21 +16,28 @@ class Refusal(Exception):
 
 
 def is_expected(error: Exception) -> bool:
-    """Whether it comes from the user's files or wishes, and not from a fault in Highball."""
-    return isinstance(error, UnusableFile | Refusal) or bool(isinstance(error, OSError) and error.filename)
+    """Whether it comes from the user's files, disk or wishes, and not from a fault in Highball."""
+    if isinstance(error, OSError):
+        return bool(error.filename) or error.errno in (errno.ENOSPC, errno.EFBIG, errno.EIO)
+    return isinstance(error, UnusableFile | Refusal)
 
 
 def sentence_for(error: Exception) -> str:
-    if is_expected(error):
-        return f"{error.filename}: {error.strerror}." if isinstance(error, OSError) else f"{error}."
+    notes = getattr(error, "__notes__", ())
+    if not is_expected(error):
+        cause = f"Highball has met an error of its own ({type(error).__name__}: {str(error)[:200]})"
+        return "; ".join([cause, *notes, *_logged(error)]) + "."
+    cause = f"{error.filename or 'The disk'}: {error.strerror}" if isinstance(error, OSError) else str(error)
+    return "; ".join([cause, *notes]) + "."
+
+
+def _logged(error: Exception) -> list[str]:
     from importlib import metadata
 
     details = cache_folder() / "last-error.txt"
-    sentence = f"Highball has met an error of its own ({type(error).__name__}: {str(error)[:200]})"
-    sentence = "; ".join([sentence, *getattr(error, "__notes__", ())])
     setting = f"Highball {metadata.version('highball')}, Python {platform.python_version()}, {platform.platform()}"
     try:
         write_atomically(details, f"{setting}\n{sys.argv}\n\n" + "".join(traceback.format_exception(error)))
     except OSError:
-        return f"{sentence}."
-    return f"{sentence}; the details are in {details}."
+        return []
+    return [f"the details are in {details}"]

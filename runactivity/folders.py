@@ -1,5 +1,6 @@
 """The user's folders, and writing into them without ever leaving half a file."""
 
+import errno
 import os
 import sys
 import tempfile
@@ -52,15 +53,18 @@ def last_report_file(suffix: str) -> Path:
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
-    """Whatever goes wrong, the file is either as it was or whole. The error names it, and not its draft."""
+    """Whatever goes wrong, the file is either as it was or whole. A link stays a link, and an error names `path`."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as staging:
-            draft = Path(staging, path.name)
+        real = Path(os.path.realpath(path))
+        if real.exists() and not real.is_file():  # A device or a pipe would be replaced, not written to.
+            raise OSError(errno.EINVAL, "Not an ordinary file")
+        real.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=real.parent) as staging:
+            draft = Path(staging, real.name)
             with draft.open("wb") as file:
                 file.write(content.encode(errors="replace") if isinstance(content, str) else content)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            draft.replace(real)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error

@@ -36,6 +36,8 @@ class Run:
     def carry_out(self) -> int:
         """Returns the exit status."""
         request = self._request
+        # Start-up makes some 200,000 objects that last, and collecting among them takes a tenth of its time.
+        gc.disable()
         with self._files, compiling_alongside(drawing=not request.headless), self._guarded():
             if request.headless:
                 self._run_headless()
@@ -51,7 +53,7 @@ class Run:
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
-        """Ctrl+C or a request to terminate ends the run between two ticks. A fault of ours saves it."""
+        """Ctrl+C or a request to terminate ends the run between two ticks. An error saves what would be lost."""
 
         def stop(number: int, _: object) -> None:
             if self._session is None or self._session.is_over:
@@ -63,7 +65,7 @@ class Run:
         try:
             yield
         except Exception as error:
-            if self._session and self._session.tick and not is_expected(error):
+            if self._session and self._session.tick and (self._session.attended or not is_expected(error)):
                 with suppress(Exception):
                     path = self._session.saver.new_file(" recovered.save")
                     self._session.moment().write(path, self._session.simulator)
@@ -78,8 +80,6 @@ class Run:
             run_to_end(session, show)
 
     def _load(self, tell: Callable[[str, float], None]) -> "Session":
-        # Start-up makes some 200,000 objects that last, and collecting among them takes a tenth of its time.
-        gc.disable()
         from runactivity.compiling import load_physics
         from runactivity.loading import load_session
         from runactivity.reports.log import RunLog

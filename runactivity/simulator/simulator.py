@@ -10,34 +10,22 @@ from runactivity.content.signalling import SignalObjects
 from runactivity.formats.cells import DAY_S
 from runactivity.formats.problems import Problems
 from runactivity.settings.model import Settings
-from runactivity.simulator import cab
-from runactivity.simulator.activity.commands import CrewCommand
 from runactivity.simulator.activity.director import Director, Plot
 from runactivity.simulator.activity.recording import Recording
 from runactivity.simulator.building import build_railway
 from runactivity.simulator.commands import (
     Command,
-    PushLever,
-    SetAutopilot,
-    SetControl,
-    SignallingCommand,
-    TakeTrain,
-    ThrowNextSwitch,
-    ThrowSwitch,
-    ToggleControl,
 )
 from runactivity.simulator.infrastructure import infrastructure_of
-from runactivity.simulator.physics.records import TICK_S, TICKS_PER_S
+from runactivity.simulator.obeying import CommandDesk
+from runactivity.simulator.physics.records import TICKS_PER_S
 from runactivity.simulator.physics.train_state import Supplies, shut_down
 from runactivity.simulator.signalling.aspects import state_at_rest
 from runactivity.simulator.snapshot import Snapshot
 from runactivity.simulator.snapshots import Snapshots
 from runactivity.simulator.state import State
 from runactivity.simulator.state_tree import hash_tree
-from runactivity.simulator.traffic.changing import take_train
 from runactivity.simulator.traffic.control import TrafficControl
-from runactivity.simulator.traffic.dispatcher import Dispatcher
-from runactivity.simulator.traffic.outlook import outlook_of
 from runactivity.simulator.traffic.placing import park, release, working_train
 from runactivity.simulator.train import Train
 
@@ -45,7 +33,6 @@ if TYPE_CHECKING:
     from runactivity.simulator.timetable.day import Day
 
 BEAT_TICKS = TICKS_PER_S  # Python looks at the railway this often; in between only kernels run.
-REPEAT_AFTER_TICKS = 12
 
 
 class Simulator:
@@ -93,7 +80,8 @@ class Simulator:
         self.control = TrafficControl(
             self.railway, self.scenario, self.settings, state.signalling, state.traffic, state.recording
         )
-        self._dispatcher, self.director = Dispatcher(self.control), Director(self._plot, state, self.control)
+        self.director = Director(self._plot, state, self.control)
+        self._desk = CommandDesk(state, self.control, self.director)
         self._snapshots = Snapshots(state, self.control, self.director)
         if self.day:
             self.day.restore(state, self.control, self.director.depot.tables)
@@ -107,7 +95,7 @@ class Simulator:
         recording, control = self.state.recording, self.control
         for command in commands:
             self.state.commands.append((recording.tick, command))
-            self._obey(command)
+            self._desk.obey(command)
             for train in self.state.traffic.trains.values():
                 train.authority.is_settled = False
             self._snapshots.forget()
@@ -116,7 +104,7 @@ class Simulator:
             count = min(end - recording.tick, BEAT_TICKS - recording.tick % BEAT_TICKS)
             if (player := self.player) and (player.held or player.is_close):
                 count = 1
-                self._slide_held_levers(player)
+                self._desk.slide_held_levers(player)
             if not recording.wreckage:
                 control.move_trains(count)
             recording.tick += count
@@ -188,55 +176,3 @@ class Simulator:
             if self.day:
                 self.day.beat()
         self._snapshots.forget()
-
-    def _obey(self, command: Command) -> None:
-        if isinstance(command, SignallingCommand):
-            self.state.recording.tell(*self._dispatcher.obey(command, self.player, self.state.recording.clock_s))
-        elif isinstance(command, TakeTrain):
-            self.state.recording.tell(take_train(self.control, command.name))
-        elif (train := self.player) and isinstance(command, CrewCommand):
-            self.director.obey(train, command)
-        elif train:
-            self._work_cab(train, command)
-
-    def _work_cab(self, train: Train, command: Command) -> None:
-        match command:
-            case ThrowNextSwitch(behind):
-                outlook = outlook_of(self.control, train)
-                switch = outlook.switch_behind if behind else outlook.switch_ahead
-                self._obey(ThrowSwitch(switch.number if switch else -1))
-            case SetAutopilot(True) if reason := self.director.refusal(train):
-                self.state.recording.tell(reason)
-            case SetAutopilot(on):
-                self.state.recording.stop_waiting()
-                cab.hand_over(train, on)
-                if on:
-                    self._dispatcher.resume_path(train)
-                self.state.recording.tell(f"Autopilot {'on' if on else 'off'}")
-            case SetControl(control, value):
-                self._move(train, control, value)
-            case ToggleControl(control):
-                self._move(train, control, float(not cab.value_of(train, control)))
-            case PushLever(control, 0):
-                train.held.pop(control, None)
-            case PushLever(control, direction):
-                if self._move(train, control, train.levers[control].tapped(cab.value_of(train, control), direction)):
-                    train.held[control], self.state.held_since = direction, self.state.recording.tick
-
-    def _slide_held_levers(self, train: Train) -> None:
-        if self.state.recording.tick - self.state.held_since >= REPEAT_AFTER_TICKS:
-            for control, direction in train.held.items():
-                lever = train.levers[control]
-                value = lever.held(cab.value_of(train, control), direction, TICK_S)
-                if cab.refusal(train, control, value) is None:
-                    cab.set_control(train, control, value)
-
-    def _move(self, train: Train, control: str, value: float) -> bool:
-        if reason := cab.refusal(train, control, value) or (
-            self.director.refusal(train) if control == "throttle" else None
-        ):
-            self.state.recording.tell(reason)
-        else:
-            cab.set_control(train, control, value)
-            self.director.control_moved(train, control)
-        return reason is None

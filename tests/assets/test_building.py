@@ -26,7 +26,7 @@ def test_builds_that_are_killed_or_race_end_in_the_same_files(tmp_path):
         while killed.poll() is None and not any(builds.glob("*/*/TRAINS/*/*/*.s")):
             time.sleep(0.05)
         killed.send_signal(signal.SIGKILL)
-    racers = [subprocess.Popen(BUILD, env=environment | {"OPENBLAS_NUM_THREADS": "1"}) for _ in range(2)]
+    racers = [subprocess.Popen(BUILD, env=environment | {"OPENBLAS_NUM_THREADS": "2"}) for _ in range(2)]
 
     assert [racer.wait() for racer in racers] == [0, 0]
     for install in (common_install(), route_install()):

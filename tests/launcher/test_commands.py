@@ -1,5 +1,7 @@
 import csv
+import errno
 import json
+import os
 import re
 import shlex
 import subprocess
@@ -9,7 +11,8 @@ import pytest
 
 from launcher import checks, system_libraries
 from launcher.launch import launch
-from tests.support.commands import assert_refused, highball, report_of
+from runactivity.failures import sentence_for
+from tests.support.commands import HIGHBALL, assert_refused, highball, report_of
 from tests.support.layouts import plain_line, write_activity
 
 
@@ -92,6 +95,24 @@ def test_other_refusals(activity, tmp_path):
     assert_refused(highball("run", activity, "--headless", "--set", "volume=11"), "volume")
     assert_refused(highball("run", activity, DISPLAY=""), "no display")
     assert_refused(highball("inspect", tmp_path / "nothing.s"), "nothing.s")
+
+
+def test_an_output_that_cannot_be_written_is_refused_before_the_run(activity, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    for option, name in (("--save", "pipe"), ("--screenshot", "picture.foo")):
+        result = highball("run", activity, "--headless", option, tmp_path / name)
+        assert (result.returncode, option in result.stderr, result.stdout) == (2, True, "")
+    assert (tmp_path / "pipe").is_fifo()
+
+
+def test_a_reader_that_stops_early_is_no_error():
+    with subprocess.Popen([HIGHBALL, "list"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert b"error" not in process.stderr.read()
+
+
+def test_a_full_disk_is_not_called_a_fault_of_ours():
+    assert sentence_for(OSError(errno.ENOSPC, "No space left on device")) == "The disk: No space left on device."
 
 
 def test_doctor_passes_here_and_only_warns_of_a_missing_sound_device():

@@ -56,3 +56,12 @@ def test_set_reaches_into_any_table_of_bindings():
 def test_a_list_and_free_text_can_be_set_for_one_run(written):
     settings = with_overrides(Settings(), [f"rejected_series={written}", "weather_file=Storms/Gale.weather-or"])
     assert (settings.rejected_series, settings.weather_file) == (["RE *", "Lok>*"], "Storms/Gale.weather-or")
+
+
+def test_a_settings_file_that_is_a_link_stays_one(tmp_path):
+    settings_file().parent.mkdir(parents=True)
+    settings_file().symlink_to(tmp_path / "kept elsewhere.json")
+
+    change_settings(volume=0.25)
+
+    assert json.loads((tmp_path / "kept elsewhere.json").read_text())["volume"] == 0.25

@@ -24,7 +24,8 @@ def kernels_used_by(command):
         log.touch()
         watched = [sys.executable, "-m", __spec__.name, log, *command]
         subprocess.run(watched, env=os.environ | {"ALSOFT_DRIVERS": "null"}, capture_output=True, check=True)
-        return [tuple(json.loads(line)) for line in log.read_text().splitlines()]
+        used = [tuple(json.loads(line)) for line in log.read_text().splitlines()]
+    return [each for each in used if not each[0].startswith("assets.")]  # Those run once, as content is built.
 
 
 def _name_of(element):
