@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from runactivity.content.rolling_stock import Vehicle
+from runactivity.formats.declared import field_types
 from runactivity.formats.engine import BrakeValve, Engine, Monitor
 from runactivity.formats.problems import Problems
 from runactivity.formats.units import INCH_OF_MERCURY, PSI
@@ -175,7 +176,7 @@ def _set_totals(spec: Record, bodies: Records, engines: Records, length_m: float
 def _set_monitor(spec: Record, monitor: Monitor | None, watches_speed: bool) -> None:
     if monitor is None:
         return
-    for name in set(spec.dtype.names) & set(Monitor.model_fields):
+    for name in set(spec.dtype.names) & set(field_types(Monitor)):
         spec[name] = getattr(monitor, name)
     spec.fitted = True
     spec.overspeed_mps = monitor.overspeed_mps or math.inf
