@@ -1,6 +1,6 @@
 """`python -m tests.fuzzing SECONDS [TARGET ...]` fuzzes with atheris, and with bounds checked in every kernel.
 
-SECONDS is processor time. It goes on after a finding.
+SECONDS is processor time, which the targets share equally. It goes on after a finding.
 One input for each place that failed is kept, with its traceback, in a folder that it names.
 """
 
@@ -19,12 +19,7 @@ from types import FunctionType
 import atheris
 
 MEMORY_BYTES, HANG_S = 8 * 2**30, 20
-SHARE_OF_BLIND_CHANGES = 0.25
-
-
-def check_bounds():
-    """Such kernels need a cache of their own, since numba's does not tell them apart."""
-    os.environ.update(NUMBA_BOUNDSCHECK="1", ALSOFT_DRIVERS="null")
+SHARE_OF_BLIND_CHANGES = 0.1
 
 
 def trace_readers():
@@ -46,7 +41,8 @@ class Fuzzer:
 
     def __init__(self, targets, folder, seconds):
         self._end_s = time.process_time() + seconds
-        self._targets, self._folder, self._tries, self._found = targets, folder, Counter(), set()
+        self._targets, self._folder, self._found = targets, folder, set()
+        self._tries, self._used, self._spent_s = Counter(), Counter(), Counter()
 
     def try_one(self, data):
         used_bytes = 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
@@ -56,31 +52,32 @@ class Fuzzer:
         if data:
             name, target = self._targets[data[0] % len(self._targets)]
             self._tries[name] += 1
+            began_s = time.process_time()
             signal.setitimer(signal.ITIMER_PROF, HANG_S)
             try:
-                target.try_with(data[1:])
+                self._used[name] += target.try_with(data[1:])
             except Exception as error:
                 self._keep(name, data[1:], error)
             signal.setitimer(signal.ITIMER_PROF, 0)
+            self._spent_s[name] += time.process_time() - began_s
 
     def mutate(self, data, most, seed):
         from tests.fuzzing.mutations import damaged
 
         chance = random.Random(seed)
-        if len(data) < 2 or chance.random() < 0.5:  # Else the target with the most paths would have all the turns.
-            number = chance.randrange(len(self._targets))
+        number = min(range(len(self._targets)), key=lambda number: self._spent_s[self._targets[number][0]])
+        if data[:1] != bytes([number]) or chance.random() < 0.5:  # What libFuzzer keeps is mostly too broken to load.
             data = bytes([number]) + self._targets[number][1].seed
         is_blind = chance.random() < SHARE_OF_BLIND_CHANGES
         return (data[:1] + (atheris.Mutate(data[1:], most) if is_blind else damaged(data[1:], chance)))[:most]
 
     def _summarise(self):
-        print(
-            f"{self._tries.total()} tries {dict(self._tries)}; {len(self._found)} findings in {self._folder}",
-            flush=True,
-        )
+        print(*(f"{name}: {tries} tries, {self._used[name]} used" for name, tries in self._tries.items()), sep="\n")
+        print(f"{self._tries.total()} tries; {len(self._found)} findings in {self._folder}", flush=True)
 
     def _keep(self, name, data, error):
-        own = [frame for frame in traceback.extract_tb(error.__traceback__) if "site-packages" not in frame.filename]
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [frame for frame in frames if "runactivity" in Path(frame.filename).parts] or frames
         place = f"{Path(own[-1].filename).stem}-{own[-1].lineno}-{type(error).__name__}"
         if place not in self._found:
             self._found.add(place)
@@ -90,7 +87,7 @@ class Fuzzer:
 
 
 def main(seconds, *names):
-    check_bounds()
+    os.environ.update(NUMBA_BOUNDSCHECK="1", ALSOFT_DRIVERS="null")
     from tests.fuzzing.targets import TARGETS, Targets
 
     folder = Path(tempfile.mkdtemp(prefix="fuzzing-"))
@@ -105,6 +102,7 @@ def main(seconds, *names):
     signal.signal(signal.SIGPROF, hung)
     fuzzer = Fuzzer(targets, folder, float(seconds))
     options = ["-timeout=300", "-rss_limit_mb=0", f"-artifact_prefix={folder}/", "-verbosity=0"]
+    options += ["-len_control=0", f"-max_len={2 * max(len(target.seed) for _, target in targets) + 4096}"]
     atheris.Setup([sys.argv[0], *options, str(corpus)], fuzzer.try_one, custom_mutator=fuzzer.mutate)
     atheris.Fuzz()
 

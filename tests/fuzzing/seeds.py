@@ -1,8 +1,21 @@
 """Undamaged files of the kinds that the built-in content lacks."""
 
+import io
+import json
 import re
+import struct
+import zipfile
 
+from PIL import Image
+
+from runactivity.formats.binary_layouts import LAYOUTS
+from runactivity.formats.outline import Outline
+from runactivity.formats.parse import parse
 from runactivity.formats.plain_text import read_text
+from runactivity.formats.problems import Problems
+from runactivity.formats.tokens import name_code
+from runactivity.formats.writer import Node, write_binary
+from runactivity.settings.model import Settings
 
 WORLD_SOUNDS = """Tr_Worldsoundfile ( Soundsource ( Position ( 1 2 3 ) FileName ( a.sms ) ) include ( "..\\\\a.inc" )
 Soundregion ( SoundregionRoty ( 1.9 ) SoundregionTrackType ( 1 ) TrItemId ( 0 2 ) ) )"""
@@ -18,6 +31,53 @@ PROFILE_XML = """<?xml version="1.0" encoding="utf-8" ?><TrProfile><LOD CutoffRa
 </LODItem></LOD></TrProfile>"""
 HAZARD = "Tr_Worldfile ( FileName ( deer.s ) Distance ( 10 ) Speed ( 3 ) Idle_Key ( 0 16 ) )"
 BOARDS = "Speed_Warning_Sign_Shape ( a.s ) Restricted_Shape ( b.s ) End_Restricted_Shape ( c.s )"
+POLES = "TPoleConfigData ( 1 TPoleConfig ( 1 Filename ( oak.s ) Wire ( 1 6 0 ) ) )"
+SETTINGS = json.dumps(Settings(installs=["a"]).model_dump(mode="json") | {"keys": {"horn": "h"}})
+NAMES = "Pack/ROUTES/New/a.trk\nPack/TRAINS/TRAINSET/Own/a.eng\nCommon.Cab/a.ace\nOld/ACTIVITIES/a.act\nSound/a.wav"
+DXT1_ACE = struct.pack("<6I128x8x", 1, 0x10, 8, 8, 0x12, 0) + bytes(range(32))
+_NAMES_BY_CODE = {name_code(name): name for name in LAYOUTS}
+
+
+def dds():
+    Image.radial_gradient("L").resize((8, 8)).convert("RGBA").save(file := io.BytesIO(), "DDS", pixel_format="DXT5")
+    return file.getvalue()
+
+
+def zipped(names):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in dict.fromkeys(filter(None, names.replace("\0", "").split("\n"))):
+            archive.writestr(zipfile.ZipInfo(name), "content", zipfile.ZIP_DEFLATED)
+    return file.getvalue()
+
+
+def unpacked_apk(names):
+    def text(words):
+        return struct.pack("<I", len(words) + 1) + f"{words}\0".encode("utf-16-le")
+
+    files = [struct.pack("<I", 3) + text(name) + b"new" for name in names.split()]
+    return text("Route") * 3 + struct.pack("<II", 1, len(files)) + b"".join(files)
+
+
+def rewrite_as_binary(file):
+    tree = parse(file, Problems())
+    outline = Outline(tree, [0])
+
+    def node(block):
+        name, words, items = _NAMES_BY_CODE[tree.names[block]], outline.words(block), []
+        children = [node(child) for child in tree.children(block) if tree.names[child] in _NAMES_BY_CODE]
+        layout = LAYOUTS[name][2]
+        for code in layout.replace("*", layout[-2:-1] * (len(words) + len(children))):
+            if not (source := children if code == "B" else words):
+                break
+            item = source.pop(0)
+            items.append(
+                item if code in "Bs" else float(item) if code == "f" else int(item, 16 if len(item) == 8 else 10)
+            )
+        return Node(name, *items)
+
+    root = node(1)
+    file.unlink()
+    write_binary(file, "s1", root)
 
 
 def one_of_each_kind(world_files):
