@@ -8,20 +8,12 @@ from typing import Any
 
 import numba
 
-from runactivity.locks import Held, locked
-from runactivity.warm_up import PHYSICS, folder_of, is_compiled, kernel_arguments, uncompiled
-
-
-def load_physics() -> None:
-    """Waits if another process is compiling it, since that is sooner than starting afresh."""
-    if not is_compiled(PHYSICS):
-        with suppress(OSError, Held), locked(folder_of(PHYSICS)):
-            _load(PHYSICS)
-    _load(PHYSICS)
+from runactivity.locks import locked
+from runactivity.warm_up import folder_of, is_compiled, kernel_arguments, uncompiled
 
 
 def load_kernels(package: str) -> None:
-    """So that a first call on the render thread does not hold up the picture."""
+    """So that a first call does not hold up the picture, or count as simulating."""
     for kernel in kernel_arguments():
         if kernel.startswith(package):
             _load(kernel)
@@ -30,7 +22,7 @@ def load_kernels(package: str) -> None:
 def compile_kernels(kernels: list[str]) -> None:
     """One that another process is compiling is left to it."""
     for done, kernel in enumerate(kernels, start=1):
-        with suppress(Held), locked(folder_of(kernel), patience_s=0):
+        with suppress(TimeoutError), locked(folder_of(kernel), patience_s=0):
             if not is_compiled(kernel):
                 _load(kernel)
         print(done / len(kernels), flush=True)

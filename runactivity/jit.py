@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from operator import itemgetter
+from pathlib import Path
 from typing import Any, Self, TypeAlias, TypeVar
 
 import numba
@@ -12,6 +13,7 @@ from numba.core.runtime import rtsys
 from numpy.typing import NDArray
 
 from runactivity.folders import kernel_folder
+from runactivity.locks import locked
 
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int64]
@@ -49,6 +51,13 @@ class _ForgivingCache(FunctionCache):
     """A damaged entry is compiled again, and a full disk only means that the result is not kept."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        if found := self._stored(signature, context):
+            return found
+        with suppress(OSError), locked(Path(self.cache_path)):  # Another process may be compiling it.
+            return self._stored(signature, context)
+        return None
+
+    def _stored(self, signature: Any, context: Any) -> Any:
         try:
             # numba would first import all that it needs to compile, which is a fifth of a warm start.
             rtsys.initialize(context)

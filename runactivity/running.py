@@ -4,7 +4,7 @@ import gc
 import signal
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +16,7 @@ from runactivity.formats.problems import Problems
 from runactivity.request import RunRequest
 from runactivity.settings.model import Settings
 from runactivity.settings.store import load_settings, with_overrides
-from runactivity.warm_up import compiling_alongside
+from runactivity.warm_up import PHYSICS, compiling_alongside
 
 if TYPE_CHECKING:
     from runactivity.session import Session
@@ -80,7 +80,7 @@ class Run:
             run_to_end(session, show)
 
     def _load(self, tell: Callable[[str, float], None]) -> "Session":
-        from runactivity.compiling import load_physics
+        from runactivity.compiling import load_kernels
         from runactivity.loading import load_session
         from runactivity.reports.log import RunLog
 
@@ -88,7 +88,7 @@ class Run:
         session = self._session = load_session(self._request, self._settings, log, self._problems, tell)
         if self._request.headless:
             tell("Preparing the physics", 0.6)
-            load_physics()
+            load_kernels(PHYSICS)
         gc.freeze()
         gc.enable()
         self._timing["load_s"] = round(time.perf_counter() - PROCESS_START_S, 3)
@@ -109,18 +109,23 @@ class Run:
             self._files.callback(display.close)
             overlay = Overlay(display)
             loading = LoadingScreen(display, overlay)
-            while wait([loaded], timeout=0.1).not_done:
-                loading.show("Highball", *self._stage)
-            session = loaded.result()
 
-            from runactivity.compiling import load_physics
+            def result_of(work: Future[Any]) -> Any:
+                while wait([work], timeout=0.1).not_done:
+                    loading.show("Highball", *self._stage)
+                return work.result()
+
+            session = result_of(loaded)
+
+            from runactivity.compiling import load_kernels
             from runactivity.reports.run_report import frame_timing
             from runactivity.viewer.viewer import FIRST_SCENERY_M, Viewer
 
             viewer = Viewer(session, request, display, overlay)
             with viewer.running():
                 viewer.wait_for_scenery(FIRST_SCENERY_M, loading)
-                load_physics()
+                self._stage = "Preparing the physics", 0.95
+                result_of(pool.submit(load_kernels, PHYSICS))
                 loading.close()
                 viewer.play(request.screenshot, in_motion)
             frames = viewer.render.log
