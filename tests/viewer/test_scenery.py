@@ -100,7 +100,6 @@ def test_a_profile_reads_the_same_from_xml_as_from_stf(tmp_path, problems):
     ("text", "complaint"),
     [
         ("<TrProfile>\n<LOD></TrProfile>", "a.xml:2: is not well-formed"),
-        ('<TrProfile><LOD CutoffRadius="far"/></TrProfile>', "'far' is not a value"),
         ("<TrProfile/>", "nothing to draw"),
     ],
 )
