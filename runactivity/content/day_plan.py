@@ -42,7 +42,7 @@ class TrainFiles:
         vehicles, speeds = [], []
         for part in parts:
             consist = self.consist(part.stem, where)
-            turned = [entry.model_copy(update={"flipped": not entry.flipped}) for entry in consist.vehicles[::-1]]
+            turned = [entry.replace(flipped=not entry.flipped) for entry in consist.vehicles[::-1]]
             vehicles += turned if part.reversed else consist.vehicles
             speeds += [consist.top_speed_mps] if consist.top_speed_mps else []
         name = " + ".join(part.stem for part in parts)
@@ -97,15 +97,15 @@ def timetable_scenario(
     player = None if train is None else _chosen(timetable, train, path)
     start_s = player.start_s or 0 if player else 0
     briefing = "\n\n".join(filter(None, (player.briefing if player else "", timetable.briefing)))
-    described = {
-        "name": f"{timetable.name}: {player.name}" if player else timetable.name,
-        "briefing": briefing,
-        "description": briefing,
-        "start_time": (start_s // 3600, start_s // 60 % 60, start_s % 60),
-    }
+    header = header.replace(
+        name=f"{timetable.name}: {player.name}" if player else timetable.name,
+        briefing=briefing,
+        description=briefing,
+        start_time=(start_s // 3600, start_s // 60 % 60, start_s % 60),
+    )
     working = _working(player, files) if player else None
     plan = DayPlan(day, files, Tables(), timetable, player, _pools(path.parent, problems), seed)
-    return Scenario(route, header.model_copy(update=described), working, day_plan=plan)
+    return Scenario(route, header, working, day_plan=plan)
 
 
 def with_tables(scenario: Scenario, folder: Path, day: date, problems: Problems, seed: int = 0) -> Scenario:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from runactivity.content.built_in import common_install, is_built_in, made_on_demand
 from runactivity.content.installs import OVERRIDES, find_file, override_of
+from runactivity.content.loads import bulk_load_of
 from runactivity.content.stand_ins import stand_ins_for
 from runactivity.formats.consist import Consist, ConsistEntry
 from runactivity.formats.filenames import files_in
@@ -32,6 +33,13 @@ class Vehicle:
     flipped: bool = False
     stands_in_for: str = ""
     uid: int = -1  # Its consist's number in the high half, and its own within that in the low.
+    load: float | None = None  # The share of its bulk load, once a supply point has changed that.
+
+    @property
+    def load_share(self) -> float:
+        if self.load is not None:
+            return self.load
+        return float((bulk := bulk_load_of(self.type.file.wagon)) is not None and bulk.full_at_start)
 
     @property
     def label(self) -> str:

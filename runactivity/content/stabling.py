@@ -42,7 +42,19 @@ def stabled_trains(plan: DayPlan, start_s: float, rejected_series: Sequence[str]
         except UnusableFile as error:
             problems.warn(row.where, f"{train.name} is left out: {error.problem.message}")
             trains.append(replace(train, reason=error.problem.message))
+    _note_unclaimed_orders(plan, trains, problems)
     return trains
+
+
+def _note_unclaimed_orders(plan: DayPlan, trains: list[Stabled], problems: Problems) -> None:
+    names = {name_key(name): name for train in trains for name in (train.row.name, train.name)}
+    for order in plan.tables.orders:
+        if order.item and order.item not in plan.tables.items:
+            nearest = nearest_names(order.item, plan.tables.items)
+            problems.warn(order.where, f"this order is not used: TimeTable has no row '{order.item}'{nearest}")
+        elif order.train and not order.item and name_key(order.train) not in names:
+            nearest = nearest_names(order.train, names.values())
+            problems.warn(order.where, f"this order is not used: no stabled train is called '{order.train}'{nearest}")
 
 
 def _load(train: Stabled, plan: DayPlan, time_s: float, rejected_series: Sequence[str]) -> Stabled:

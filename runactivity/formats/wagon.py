@@ -66,6 +66,12 @@ class ExtraShape(Block):
     sinks: Annotated[float, At(3)] = 1.0
 
 
+class Intake(Block):
+    offset_m: Annotated[float, At(0), LENGTH] = 0.0  # Toward the vehicle's front.
+    width_m: Annotated[float, At(1), LENGTH] = 0.0
+    cargo: Annotated[str, At(2)] = ""
+
+
 class FreightAnimation(Block):
     keyword: Annotated[str, Keyword()] = "freightanimstatic"
     shape: Annotated[str, Key("Shape")] = ""
@@ -77,16 +83,25 @@ class FreightAnimation(Block):
     static_weight_kg: Annotated[NonNegativeFloat, Key("FreightWeight"), MASS] = 0.0
     full_weight_kg: Annotated[NonNegativeFloat, Key("FreightWeightWhenFull"), MASS] = 0.0
     full_at_start: Annotated[bool, Key("FullAtStart")] = False
-
-    @property
-    def weight_kg(self) -> float:
-        return self.static_weight_kg + self.full_weight_kg * self.full_at_start
+    intake: Annotated[Intake | None, Key("IntakePoint")] = None
+    davis_a: Annotated[NonNegativeFloat, Key("FullORTSDavis_A"), FORCE] = 0.0
+    davis_b: Annotated[NonNegativeFloat, Key("FullORTSDavis_B"), LINEAR_DRAG] = 0.0
+    davis_c: Annotated[NonNegativeFloat, Key("FullORTSDavis_C"), QUADRATIC_DRAG] = 0.0
+    max_brake_force_n: Annotated[NonNegativeFloat, Key("FullMaxBrakeForce"), FORCE] = 0.0
+    max_handbrake_force_n: Annotated[NonNegativeFloat, Key("FullMaxHandbrakeForce"), FORCE] = 0.0
+    gravity_height_m: Annotated[NonNegativeFloat, Key("FullCentreOfGravity_Y"), LENGTH] = 0.0
 
 
 class Freight(Block):
     keeps_extra_shape: Annotated[bool, Key("MSTSFreightAnimEnabled", explicit=True)] = True
     empty_mass_kg: Annotated[Mass | None, Key("WagonEmptyWeight"), MASS] = None
     loads: Annotated[list[FreightAnimation], Key("FreightAnimStatic|FreightAnimContinuous")] = []
+    davis_a: Annotated[NonNegativeFloat, Key("EmptyORTSDavis_A"), FORCE] = 0.0
+    davis_b: Annotated[NonNegativeFloat, Key("EmptyORTSDavis_B"), LINEAR_DRAG] = 0.0
+    davis_c: Annotated[NonNegativeFloat, Key("EmptyORTSDavis_C"), QUADRATIC_DRAG] = 0.0
+    max_brake_force_n: Annotated[NonNegativeFloat, Key("EmptyMaxBrakeForce"), FORCE] = 0.0
+    max_handbrake_force_n: Annotated[NonNegativeFloat, Key("EmptyMaxHandbrakeForce"), FORCE] = 0.0
+    gravity_height_m: Annotated[NonNegativeFloat, Key("EmptyCentreOfGravity_Y"), LENGTH] = 0.0
 
 
 class Wagon(Block):
@@ -108,6 +123,7 @@ class Wagon(Block):
     lights: Annotated[Lights | None, Key("Lights")] = None
     extra_shape: Annotated[ExtraShape | None, Key("FreightAnim")] = None
     freight: Annotated[Freight | None, Key("ORTSFreightAnims")] = None
+    intake: Annotated[Intake | None, Key("IntakePoint")] = None
     couplings: Annotated[list[Coupling], Key("Coupling")] = []
 
     davis_a: Annotated[NonNegativeFloat, Key("ORTSDavis_A"), FORCE] = 0.0

@@ -113,17 +113,20 @@ def _conduct(simulator: Simulator, harsh_stops: int) -> Conduct:
 
 
 def _traffic_rows(simulator: Simulator) -> list[tuple[str, str]]:
-    traffic = simulator.state.traffic
+    traffic, recording = simulator.state.traffic, simulator.state.recording
     records = traffic.records
     calls = [(call, visit) for record in records for call, visit in record.stops]
     late_s = [visit.arrival_s - call.booked_arrival_s for call, visit in calls if visit.arrival_s is not None]
-    return [
-        ("Trains that ran", str(sum(record.distance_m > 0 for record in records))),
-        ("Distance", units_of(simulator).distance(sum(record.distance_m for record in records))),
-        ("Calls on time", f"{sum(seconds <= ON_TIME_S for seconds in late_s)} of {len(late_s)}"),
-        ("Collisions", str(simulator.state.recording.collisions)),
-        ("Deadlocks", str(traffic.deadlocks)),
-    ]
+    overdue = [call for call, visit in calls if visit.arrival_s is None and call.booked_arrival_s < recording.clock_s]
+    rows = {
+        "Trains that ran": str(sum(record.distance_m > 0 for record in records)),
+        "Trains taken off": str(sum(record.placed and bool(record.reason) for record in records) or ""),
+        "Distance": units_of(simulator).distance(sum(record.distance_m for record in records)),
+        "Calls on time": f"{sum(seconds <= ON_TIME_S for seconds in late_s)} of {len(late_s) + len(overdue)}",
+        "Collisions": str(recording.collisions),
+        "Deadlocks": str(traffic.deadlocks),
+    }
+    return [(label, text) for label, text in rows.items() if text]
 
 
 def _rows(conduct: Conduct, stops: list[Stop], units: Units) -> list[tuple[str, str]]:
@@ -141,7 +144,7 @@ def _rows(conduct: Conduct, stops: list[Stop], units: Units) -> list[tuple[str, 
         "Signals passed at danger": str(conduct.signals_passed),
         "Harsh braking": str(conduct.harsh_stops),
         "Collisions": str(conduct.collisions or ""),
-        **{name: f"{amount:,.0f} {symbol}" for name, amount, symbol in used if amount > 0},
+        **{name: f"{amount:,.0f} {symbol}" for name, amount, symbol in used if amount >= 1},
         "Autopilot": "used" * conduct.assisted,
     }
     return [(label, text) for label, text in rows.items() if text]

@@ -59,8 +59,8 @@ class Origin:
         """Raises a ValueError if a rule or the date is not one."""
         self.settings_over(Settings())
         date.fromisoformat(self.day)
-        ActivityHeader(start_time=self.time, season=self.season, weather=self.weather)
-        return any(roles <= self.files.keys() for roles in ({"activity"}, {"path", "consist"}, {"timetable"}))
+        has_files = any(roles <= self.files.keys() for roles in ({"activity"}, {"path", "consist"}, {"timetable"}))
+        return has_files and self.season in range(4) and self.weather in range(3)
 
     def renamed(self, rename: Callable[[str], object]) -> "Origin":
         files = {role: str(rename(name)) for role, name in self.files.items()}

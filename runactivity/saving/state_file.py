@@ -54,7 +54,7 @@ def rebuilt_state(flat: Json, simulator: Simulator, finder: ContentFinder, sourc
     rebuilder, shared[TrainSpec] = Rebuilder(shared), []
     for stored in flat["specs"]:
         vehicles = rebuilder.rebuild(list[Vehicle], stored["vehicles"])
-        require(0 <= stored["lead"] < len(vehicles))
+        require(0 <= stored["lead"] < len(vehicles) and all(0 <= vehicle.load_share <= 1 for vehicle in vehicles))
         shared[TrainSpec].append(train_spec(vehicles, simulator.problems, stored["lead"], stored["rear_cab"]))
     state: State = rebuilder.rebuild(State, flat["state"])
     check_state(state, simulator)

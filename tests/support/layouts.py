@@ -135,7 +135,7 @@ def consist(install: Path, vehicles, top_kph=0):
     return Consist(
         identifier="test",
         max_velocity=(top_kph / 3.6, 1.0),
-        vehicles=[entries[vehicle].model_copy(update={"uid": uid}) for uid, vehicle in enumerate(vehicles)],
+        vehicles=[entries[vehicle].replace(uid=uid) for uid, vehicle in enumerate(vehicles)],
     )
 
 

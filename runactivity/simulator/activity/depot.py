@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from runactivity.simulator.activity.bridges import WORKED_WITHIN_M, WorkedTable, bridge_at_rest
 from runactivity.simulator.activity.recording import Recording
 from runactivity.simulator.activity.state import ActivityState
-from runactivity.simulator.activity.supplies import SupplyPoints, fill
+from runactivity.simulator.activity.supplies import Chute, SupplyPoints, fill, load_wagons
 from runactivity.simulator.activity.tables import Table
 from runactivity.simulator.activity.view import TableView
 from runactivity.simulator.cab import value_of
@@ -45,15 +45,39 @@ class Depot:
 
     def refill(self, train: Train, seconds: float) -> None:
         """For so long, from every supply point that the train stands beside. It goes on while the key is held."""
+        state, tell = self._state, self._recording.tell
         beside = list(self._supplies.beside(train)) if train.is_standing else []
-        taking = dict.fromkeys(point.supply.name for row, point in beside if fill(train, row, point, seconds))
-        self._state.refilling = " and ".join(taking) if value_of(train, "refuel") and seconds < math.inf else ""
-        if not beside:
-            self._recording.tell("There is no supply point for this train here" if train.is_standing else "Stop first")
-        elif not self._state.refilling:
-            self._recording.tell(f"Full of {' and '.join(dict.fromkeys(point.supply.name for _, point in beside))}")
-        elif not seconds:
-            self._recording.tell(f"Taking {self._state.refilling}")
+        chutes = self._supplies.chutes(train) if train.is_standing else []
+        state.loading_s += seconds if chutes else 0.0
+        flowing = [point.supply.name for row, point in beside if fill(train, row, point, seconds)]
+        flowing += [chute.cargo for chute in chutes if not chute.is_done_after(state.loading_s)]
+        if flowing and value_of(train, "refuel") and seconds < math.inf:
+            state.refilling = " and ".join(dict.fromkeys(flowing))
+            if chutes:
+                self._tell_loads(chutes)
+            elif not seconds:
+                tell(f"Taking {state.refilling}")
+            return
+        if beside:
+            tell(f"Full of {' and '.join(dict.fromkeys(point.supply.name for _, point in beside))}")
+        elif chutes:
+            self._tell_loads(chutes)
+        else:
+            tell("There is no supply point for this train here" if train.is_standing else "Stop first")
+        self.stop_refilling(train)
+
+    def stop_refilling(self, train: Train) -> None:
+        state = self._state
+        if state.loading_s and (chutes := self._supplies.chutes(train)):
+            load_wagons(train, chutes, state.loading_s, self._control.interlocking.railway.problems)
+            self._control.wayfinding.restart(train, train.authority.direction)
+        state.refilling, state.loading_s = "", 0.0
+
+    def _tell_loads(self, chutes: list[Chute]) -> None:
+        shares = ((chute, chute.share_after(self._state.loading_s)) for chute in chutes)
+        self._recording.tell(
+            "; ".join(f"Vehicle {at.vehicle + 1}: {share:.0%} full ({at.cargo})" for at, share in shares)
+        )
 
     def move_table(self, player: Train, direction: int) -> None:
         tick = self._recording.tick

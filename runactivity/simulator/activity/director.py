@@ -114,7 +114,7 @@ class Director:
         elif control == "refuel" and value_of(train, control):
             self.depot.refill(train, 0.0)
         elif control == "refuel":
-            self._activity.refilling = ""
+            self.depot.stop_refilling(train)
         elif control in self._plot.events.watched_controls:
             self._fire_events()
 

@@ -29,4 +29,5 @@ class ActivityState:
     ramps: dict[str, Ramp] = field(default_factory=dict)
     bridges: dict[int, Bridge] = field(default_factory=dict)
     refilling: str = ""
+    loading_s: float = 0.0  # For which wagons have been under a chute. They take on the weight when it stops.
     announced: tuple[int, bool] = (-1, False)  # The next call when the guard last looked, and whether it had begun.

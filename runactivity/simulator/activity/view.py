@@ -50,4 +50,4 @@ class ActivityView:
     sounds: tuple[SoundCue, ...] = ()
     work_orders: tuple[WorkOrder, ...] = ()
     tables: tuple[TableView, ...] = ()
-    refilling: str = ""  # "water", "coal" or "diesel" while it flows.
+    refilling: str = ""  # Such as "water" or "grain", while it flows.

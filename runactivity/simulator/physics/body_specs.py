@@ -1,9 +1,11 @@
 """A vehicle file's figures for body, couplers and brakes, as the kernels want them."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
+from runactivity.content.loads import loaded
 from runactivity.formats.problems import Problems
 from runactivity.formats.units import INCH, MPH, POUND_FORCE, PSI
 from runactivity.formats.vehicle import VehicleFile
@@ -35,9 +37,10 @@ _BRAKE_KINDS = {
 }
 
 
-def body_spec(file: VehicleFile, tables: TablePacker, problems: Problems) -> Record:
+def body_spec(file: VehicleFile, load_share: float, tables: TablePacker, problems: Problems) -> Record:
+    file = replace(file, wagon=loaded(file.wagon, load_share))
     wagon, spec = file.wagon, np.zeros(1, BODY_SPEC)[0]
-    spec.mass_kg, spec.length_m = mass_of(wagon), wagon.size_m[2]
+    spec.mass_kg, spec.length_m = wagon.mass_kg, wagon.size_m[2]
     if file.engine or wagon.type.lower() == "tender":
         # On a vacuum-braked engine it is a steam brake, which gives the same force at its own full pressure.
         spec.direct_share = file.vacuum.full_cylinder_pa / (64 * PSI) if file.vacuum else 1.0
@@ -52,9 +55,8 @@ def body_spec(file: VehicleFile, tables: TablePacker, problems: Problems) -> Rec
 
 
 def mass_of(wagon: Wagon) -> float:
-    if wagon.freight is None:
-        return wagon.mass_kg
-    return (wagon.freight.empty_mass_kg or wagon.mass_kg) + sum(load.weight_kg for load in wagon.freight.loads)
+    """With no bulk load."""
+    return loaded(wagon, 0.0).mass_kg
 
 
 def coupling_at(wagon: Wagon, rear: bool) -> Coupling:

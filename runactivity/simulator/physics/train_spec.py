@@ -66,9 +66,10 @@ def train_spec(
     tables = TablePacker()
     files = [vehicle.type.file for vehicle in vehicles]
     kinds = dict.fromkeys(vehicle.type for vehicle in vehicles)
-    body_of = {kind: body_spec(kind.file, tables, problems) for kind in kinds}
+    laden = [(vehicle.type, vehicle.load_share) for vehicle in vehicles]
+    body_of = {(kind, share): body_spec(kind.file, share, tables, problems) for kind, share in dict.fromkeys(laden)}
     engine_of = {kind: engine_spec(kind.file, kind.file.engine, tables, problems) for kind in kinds if kind.file.engine}
-    bodies = np.array([body_of[vehicle.type] for vehicle in vehicles], BODY_SPEC)
+    bodies = np.array([body_of[each] for each in laden], BODY_SPEC)
     powered = [index for index, file in enumerate(files) if file.engine]
     engines = np.array([engine_of[vehicles[index].type] for index in powered], ENGINE_SPEC)
     engines["vehicle"] = powered

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from runactivity.formats.spreadsheet import nearest_names
@@ -38,6 +39,10 @@ def book(services: Services, service: Service, length_m: float, ends_at: list[St
         path = legs.to_the_buffers(railway.graph, path)
     course = plan_course(railway, path, length_m)
     stops = sorted(_stops(services, service, course), key=lambda stop: stop[0][:2])
+    for (_, before), (_, stop) in pairwise(stops):
+        if (stop.arrival_s or 0) < (before.departure_s or 0):
+            message = f"{service.name} is due at {stop.station} before it leaves {before.station}, which comes first"
+            railway.problems.warn(stop.where, f"{message} on its path; it will be late")
     if end := _early_end(services, service, course, stops, ends_at or []):
         stage, at_m = end
         course = plan_course(

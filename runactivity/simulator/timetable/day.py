@@ -113,7 +113,9 @@ class Day:
         shift = self._shift
         player, is_overdue = shift.control.register.player, shift.clock_s > self._ends_s + RUNS_ON_S
         if player is None and (is_overdue or not any(train.is_at_work for train in shift.trains.values())):
-            shift.recording.end("completed", "The day's timetable has been run.")
+            stuck = [train.name for train in shift.trains.values() if train.is_at_work]
+            unfinished = f" These trains never got to the end of their paths: {', '.join(stuck)}." * bool(stuck)
+            shift.recording.end("completed", f"The day's timetable has been run.{unfinished}")
         elif player and player.is_driven_by_computer and is_overdue:
             shift.recording.end("waiting", "The day is over, and the train is still waiting to go on.")
 

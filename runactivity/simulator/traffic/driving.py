@@ -91,6 +91,7 @@ class Driving:
                 signalled_m = min(signalled_m, touch_m - orders.gap_m)
         now.stop_m = min(stop_m, signalled_m)
         is_kept = signalled_m < stop_m and signalled_m - front_m < KEPT_WITHIN_M and train.is_standing
+        is_kept |= bool(train.journey and train.journey.is_overstaying(clock_s))
         authority.free_at_s = min(authority.free_at_s, clock_s - 1) if is_kept else clock_s
         authority.waited_s = clock_s - authority.free_at_s
         if train.is_driven_by_computer:

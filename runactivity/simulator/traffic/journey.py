@@ -143,6 +143,10 @@ class Journey:
         left_s = (self.progress.leave_at_s or math.inf) - clock_s
         return left_s <= 0 or 0 <= SIGNAL_CLEARS_BEFORE_S - left_s < 1
 
+    def is_overstaying(self, clock_s: float) -> bool:
+        """It is time to leave its call, but a signal keeps it there."""
+        return not self.orders.held and clock_s > (self.progress.leave_at_s or math.inf)
+
     def _is_about_to_leave(self, clock_s: float) -> bool:
         return self.progress.leave_at_s is not None and clock_s >= self.progress.leave_at_s - SIGNAL_CLEARS_BEFORE_S
 

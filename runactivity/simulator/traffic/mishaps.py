@@ -66,18 +66,24 @@ class Mishaps:
         now, progress = train.now, journey.progress
         wants_to_move = now.stop_m > train.authority.passed_m + 10.0 or progress.has_done_stage
         progress.stalled_s = progress.stalled_s + 1 if wants_to_move and now.speed_mps * now.direction < 0.05 else 0
-        is_only_parked = train.kind == "player" and ahead is not None and ahead.train.kind == "static"
         if progress.has_done_stage and progress.stalled_s > 10:
             self._give_up(train, "is too long to draw clear of the switch where it reverses, and must be divided")
         elif progress.stalled_s > STALLED_AFTER_S:
             self._give_up(train, "cannot get moving")
-        elif waited_s > 10 and ahead and ahead.gap_m < SHUNTED_WITHIN_M and is_only_parked:
-            self._give_up(train, f"cannot go on until {ahead.train.name}, which stands on its path, has been shunted")
-        elif waited_s > LONGEST_WAIT_S and train.kind == "player":
-            blocker = self._register.trains.get(train.authority.blocked_by or -1)
-            self._give_up(
-                train, f"has waited an hour for {f'{blocker.name} to get out of the way' if blocker else 'a route'}"
-            )
+        elif waited_s > 10:
+            self._note_obstruction(train, ahead.train if ahead and ahead.gap_m < SHUNTED_WITHIN_M else None)
+
+    def _note_obstruction(self, train: Train, just_ahead: Train | None) -> None:
+        """In a timetable, one that waits for vehicles with no driver would hold up the rest of the day."""
+        blocker = just_ahead or self._register.trains.get(train.authority.blocked_by or -1)
+        is_timetabled = train.journey is not None and train.journey.orders.couples_by_command
+        if train.kind == "player" and just_ahead and just_ahead.kind == "static":
+            self._give_up(train, f"cannot go on until {just_ahead.name}, which stands on its path, has been shunted")
+        elif train.authority.waited_s > LONGEST_WAIT_S and (
+            train.kind == "player" or (train.kind == "ai" and is_timetabled and blocker and not blocker.has_driver)
+        ):
+            awaited = f"{blocker.name} to get out of the way" if blocker else "a route"
+            self._give_up(train, f"has waited an hour for {awaited}")
 
     def _note_deadlock(self, train: Train) -> None:
         """One train is taken off, so that the others can go on."""

@@ -127,6 +127,36 @@ def test_water_flows_at_the_cranes_rate_into_a_tender_that_stands_beside_it(tmp_
     assert "no supply" in notice(drive.rolling_at(5).run(20).rolling_at(0).set(refuel=1))
 
 
+def under_a_chute(tmp_path, pickup_type, kg_s, more=""):
+    """Two hoppers of 20 t that hold 60 t of grain. The rear one's middle is at the chute."""
+    load = f"IntakePoint ( 0 2 FreightGrain ) FreightWeightWhenFull ( 60t ) FullMaxBrakeForce ( 90kN ) {more}"
+    keys = f"ORTSFreightAnims ( WagonEmptyWeight ( 20t ) EmptyMaxBrakeForce ( 30kN ) FreightAnimContinuous ( {load} ) )"
+    layout = plain_line(start_m=500)
+    drive = Drive(tmp_path, ["diesel", *[stock.wagon(keys)] * 2], layout, braked=True)
+    fields = Node("PickupType", pickup_type, 0), Node("PickupCapacity", 1e6, kg_s / POUND)
+    chute = object_node("Pickup", 1, layout.main.point(509, 3), 0.0, 0.0, *fields)
+    write_world(drive.activity.parent.parent / "WORLD" / world_file_name(layout.railway.origin), [chute])
+    return drive
+
+
+def test_a_wagon_under_a_chute_gains_weight_and_brake_force_with_its_load_and_a_save_keeps_that(tmp_path):
+    drive = under_a_chute(tmp_path, 1, 1000).set(refuel=1).run(30).set(refuel=0)
+    assert drive.train.spec.bodies["mass_kg"][1:] == pytest.approx([20_000, 50_000], abs=1)
+    assert drive.train.spec.bodies["brake_n"][1:] == pytest.approx([30_000, 60_000], abs=1)
+    assert notice(drive) == "Vehicle 3: 50% full (grain)"
+    assert drive.set(refuel=1).run(40).train.spec.bodies["mass_kg"][2] == 80_000
+    session = session_of(drive.activity)
+    session.advance(0, [RefuelAtOnce()])
+    resumed = session_of(resume=saved(session, tmp_path / "s.save"))
+    assert resumed.simulator.player.spec.bodies["mass_kg"][2] == 80_000
+
+
+@pytest.mark.parametrize(("pickup_type", "mass_kg"), [(1, 20_000), (2, 80_000)])
+def test_a_point_with_a_negative_rate_unloads_only_its_own_cargo(tmp_path, pickup_type, mass_kg):
+    drive = order(under_a_chute(tmp_path, pickup_type, -1000, "FullAtStart ( 1 )"), RefuelAtOnce())
+    assert drive.train.spec.bodies["mass_kg"][1:].tolist() == [80_000, mass_kg]
+
+
 def on_a_turntable(tmp_path, start_m=89, vehicles=("diesel",)):
     railway = Railway("Test")
     main = railway.track(Line([straight(300)]), 0, 300)

@@ -199,7 +199,7 @@ def test_the_overlay_adds_to_events_and_skips_those_it_cannot_find(tmp_path):
 
 def test_an_event_that_can_never_fire_is_a_located_problem(tmp_path):
     layout = plain_line()
-    lost = beside(layout)(100).model_copy(update={"location": (0, 0, 0.0, 0.0, 10.0)})
+    lost = beside(layout)(100).replace(location=(0, 0, 0.0, 0.0, 10.0))
     events = [lost, action("PickUpPassengers"), action("PickUpWagons"), lever("flaps", 1), after(1, raises=ids(77))]
     drive = Drive(tmp_path, layout=layout, events=events).run(5)
     assert [bool(problem.line) for problem in drive.problems if problem.file.endswith(".act")] == [True] * 5

@@ -3,6 +3,7 @@
 import pytest
 
 from assets.railway.operations import Move
+from runactivity.formats.activity import WaitingPassengers
 from runactivity.formats.signal_config import Aspect
 from runactivity.simulator.commands import SetAutopilot
 from tests.support.layouts import Drive, Other, passing_loop, plain_line, signalled_line, single_line
@@ -113,7 +114,7 @@ def test_it_shortens_its_dwell_when_late(tmp_path):
     for minutes in (1, 5.5):
         layout = plain_line(5000, start_m=100)
         stops = [(layout.railway.platform(layout.main, at_m, at_m + 200, str(at_m)), minutes) for at_m in (1800, 4000)]
-        waiting = {"passengers": [{"platform_item": 0, "count": 10}]}
+        waiting = {"passengers": [WaitingPassengers(platform_item=0, count=10)]}
         visit = (
             Drive(tmp_path / str(minutes), layout=layout, stops=stops, more=waiting)
             .autopilot()
@@ -201,3 +202,11 @@ def test_a_driver_who_pulls_away_during_boarding_has_not_served_the_stop(tmp_pat
     (visit,) = drive.train.journey.progress.visits
     assert visit.missed == missed
     assert visit.departure_s == pytest.approx(TEN_S + min(moves_off_s, 20), abs=4)
+
+
+def test_the_autopilot_does_not_wait_for_ever_in_a_platform_for_wagons_beyond_the_signal(tmp_path):
+    layout = signalled_line((1000, 3000))
+    stops = [(layout.railway.platform(layout.main, at_m, at_m + 150, str(at_m)), 0) for at_m in (820, 4000)]
+    drive = Drive(tmp_path, layout=layout, stops=stops, parked=[(["van"], layout.main, 2000)]).autopilot()
+    assert drive.recording.outcome == "waiting"
+    assert "shunted" in drive.recording.reason

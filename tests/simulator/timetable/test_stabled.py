@@ -209,3 +209,9 @@ def test_an_order_that_cannot_be_carried_out_is_a_located_problem():
     day = stabled(STAFFED, orders=[("move", "Shde")]).to(1)
     assert "there is no track or signal 'Shde'; the nearest is 'Shed'" in day.messages[-1]
     assert day["S"].now.distance_m == 0
+
+
+@pytest.mark.parametrize("owner", [{"Train_ID_Soft": "SS"}, {"Train_ID": 77}])
+def test_an_order_for_no_train_is_a_problem(owner):
+    (message,) = stabled(orders=[("reverse", "", owner)]).messages
+    assert message.startswith("this order is not used")

@@ -137,3 +137,14 @@ def test_a_station_that_is_not_on_the_route_or_the_path_is_a_located_problem():
     assert "the route has no station 'Bb'; the nearest is 'B'" in unknown.message
     assert "passes no platform at C" in elsewhere.message
     assert elsewhere.line == unknown.line + 1
+
+
+def test_a_train_that_parked_vehicles_keep_from_its_platform_is_taken_off_after_an_hour():
+    run = DayRun({"$static": train("BC", "", "vans"), "Out": train("AC", "00:01", C="00:10")})
+    assert run.to(55)["Out"]
+    assert "waited an hour" in run.to(70).entry("Out")["reason"]
+
+
+def test_times_that_run_backward_along_the_path_are_a_problem():
+    run = DayRun({"Out": train("AC", "00:01", B="00:10", C="00:05")}).to(2)
+    assert any("due at C before it leaves B" in message for message in run.messages)
