@@ -49,7 +49,7 @@ class WorldObjects:
     def write(self, folder: Path) -> None:
         for tile in self._counts:
             bulk = [Rows(pattern, np.array(rows)) for pattern, rows in self._rows[tile].items()]
-            write_world(folder / world_file_name(tile), [*self._nodes[tile], *bulk])  # type: ignore[list-item]
+            write_world(folder / world_file_name(tile), [*self._nodes[tile], *bulk])
 
     def _add_row(
         self, kind: str, fields: str, values: tuple[float, ...], point: Floats, yaw: float, pitch: float

@@ -11,7 +11,7 @@ from runactivity.failures import sentence_for
 from runactivity.formats.parse import parse
 from runactivity.formats.pools import POOL_SUFFIXES, TURNTABLE_SUFFIXES, read_pools
 from runactivity.formats.problems import Problems, UnusableFile
-from runactivity.formats.scenery_lists import read_hazard
+from runactivity.formats.scenery_lists import read_board_shapes, read_hazard, read_pole_kinds
 from runactivity.formats.shape import read_descriptor
 from runactivity.formats.tables import COLUMNS, read_tables
 from runactivity.formats.texture import read_texture
@@ -43,7 +43,9 @@ _BY_NAME: dict[str, Check] = {
     "carspawn.dat": scenery.check_road_vehicles,
     "tsection.dat": _reading(read_tsection),
     "turntables.dat": _reading(read_turntables),
-    **dict.fromkeys(("forests.dat", "gantry.dat", "speedpost.dat", "ssource.dat", "telepole.dat"), _reading(parse)),
+    "speedpost.dat": _reading(read_board_shapes),
+    "telepole.dat": _reading(read_pole_kinds),
+    **dict.fromkeys(("forests.dat", "gantry.dat", "ssource.dat"), _reading(parse)),
 }
 _BY_SUFFIX: dict[str, Check] = {
     ".trk": operations.check_route,

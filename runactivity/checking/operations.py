@@ -10,11 +10,11 @@ from runactivity.checking.scenery import need_texture
 from runactivity.checking.stock import SOUND, need_vehicles
 from runactivity.content.built_in import STAND_IN_CONSIST, common_install
 from runactivity.content.day_plan import timetable_scenario, with_tables
-from runactivity.content.installs import RouteFolder, find_consist, override_of, tables_beside
+from runactivity.content.installs import RouteFolder, find_consist, tables_beside
 from runactivity.content.route_data import load_roads
-from runactivity.content.scenario import Scenario, activity_scenario, required_file
+from runactivity.content.scenario import Scenario, activity_scenario, load_activity, required_file
 from runactivity.content.sounds import find_route_sound
-from runactivity.formats.activity import ActivityHeader, overlaid, read_activity
+from runactivity.formats.activity import ActivityHeader
 from runactivity.formats.coordinates import terrain_name, tile_of
 from runactivity.formats.events import Event
 from runactivity.formats.path import read_path
@@ -55,7 +55,7 @@ def check_route(found: Findings) -> None:
             need_texture(found, route.texture_folders(), texture.file, texture.where)
         for tile in sorted({tile_of(x, z) for x, _, z in graph.sections["start"].tolist()}):
             if not any(route.find("TILES", f"{terrain_name(tile, span)}.t") for span in (1, 2)):
-                found.need(TERRAIN, f"{terrain_name(tile)}.t", None, Where(graph.database.where(0).file))
+                found.need(TERRAIN, f"{terrain_name(tile)}.t", None, Where(graph.database.file))
 
 
 def check_with_route(found: Findings) -> None:
@@ -82,9 +82,7 @@ def check_traffic(found: Findings) -> None:
 
 
 def check_activity(found: Findings) -> None:
-    activity, route = read_activity(found.file, found.problems), found.route
-    if (overlay := override_of(found.file)) != found.file:
-        activity = overlaid(activity, read_activity(overlay, found.problems), found.problems)
+    activity, route = load_activity(found.file, found.problems), found.route
     _check_events(found, activity.events)
     for static in activity.static_consists:
         need_vehicles(found, static.consist)

@@ -18,6 +18,7 @@ from runactivity.content.built_in import common_install
 from runactivity.content.installs import RouteFolder, full_path, install_of
 from runactivity.content.progress import progress_bar
 from runactivity.formats.problems import UnusableFile
+from runactivity.warm_up import usable_cores
 
 _USED_BY_OTHERS = (".s", ".sms", ".wav", ".ace", ".dds")  # These wait, since their users say where to look on.
 _FEW = 40  # Files that are not worth another process.
@@ -61,7 +62,7 @@ def _jobs(target: Path, others: tuple[Path, ...]) -> Iterator[Job]:
 
 
 def _runner(jobs: list[Job], stack: ExitStack) -> Callable[[list[Job]], Iterable[Findings]]:
-    cores = min(os.cpu_count() or 1, _MOST_PROCESSES)
+    cores = min(usable_cores(), _MOST_PROCESSES)
     if cores == 1 or len(jobs) < _FEW:
         return lambda wave: map(check_file, wave)
     # The kernels are loaded, or compiled, once here. Where it is safe, the workers then inherit them.

@@ -7,15 +7,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from runactivity.folders import cache_folder
+from runactivity.formats.cells import DAY_S
 
 LIMIT_BYTES = 2 * 10**9
-_DAY_S = 86_400
 
 
 def trim_cache_daily() -> None:
     stamp = cache_folder() / "trimmed"
     with suppress(OSError):
-        if not stamp.exists() or time.time() - stamp.stat().st_mtime > _DAY_S:
+        if not stamp.exists() or time.time() - stamp.stat().st_mtime > DAY_S:
             stamp.touch()
             trim_cache(LIMIT_BYTES)
 

@@ -11,6 +11,9 @@ from runactivity.content.packages import Member, members_of
 from runactivity.failures import Refusal
 from runactivity.folders import data_folder
 from runactivity.formats.filenames import locate
+from runactivity.formats.pools import POOL_SUFFIXES, TURNTABLE_SUFFIXES
+from runactivity.formats.timetable import LIST_SUFFIXES, TABLE_SUFFIXES
+from runactivity.formats.weather_programme import WEATHER_SUFFIXES
 
 Parts = tuple[str, ...]
 _INSTALL_FOLDERS = {"routes": (), "trainset": ("TRAINS",)}
@@ -21,8 +24,10 @@ _BY_SUFFIX = {
     ".pat": ("ROUTES", "", "PATHS"),
     ".srv": ("ROUTES", "", "SERVICES"),
     ".trf": ("ROUTES", "", "TRAFFIC"),
-    ".timetable-or": ("ROUTES", "", "ACTIVITIES", OVERRIDES),
-    ".timetablelist-or": ("ROUTES", "", "ACTIVITIES", OVERRIDES),
+    **dict.fromkeys(
+        (*TABLE_SUFFIXES, *LIST_SUFFIXES, *POOL_SUFFIXES, *TURNTABLE_SUFFIXES), ("ROUTES", "", "ACTIVITIES", OVERRIDES)
+    ),
+    **dict.fromkeys(WEATHER_SUFFIXES, ("ROUTES", "", "WeatherFiles")),
 }
 
 
@@ -98,8 +103,24 @@ def _place(source: Path, members: list[Member]) -> dict[Parts, Member]:
         for *folder, name in (member.parts for member in members):
             if name.lower().endswith(suffixes) and [part.lower() for part in folder[-1:]] != [OVERRIDES.lower()]:
                 homes[tuple(folder)] = (*top, folder[-1] if folder else source.stem.strip(". ") or "Imported")
-    kept = (member for member in members if not any(part.startswith((".", "__MACOSX")) for part in member.parts))
-    return {place: member for member in kept if (place := _place_of(member.parts, homes))}
+    kept = [member for member in members if not any(part.startswith((".", "__MACOSX")) for part in member.parts)]
+    placed = {place: member for member in kept if (place := _place_of(member.parts, homes))}
+    return _tables_beside(placed, kept) | placed
+
+
+def _tables_beside(placed: dict[Parts, Member], members: list[Member]) -> dict[Parts, Member]:
+    """A folder of tables goes wherever its activity or timetable does."""
+    folders = {
+        (member.parts[:-1], name.lower()): (*place[:-1], name)
+        for place, member in placed.items()
+        if place[-1].lower().endswith((".act", *TABLE_SUFFIXES, *LIST_SUFFIXES))
+        for name in [f"{Path(place[-1]).stem}.tables"]
+    }
+    return {
+        (*folder, member.parts[-1]): member
+        for member in members
+        if (folder := folders.get((member.parts[:-2], "".join(member.parts[-2:-1]).lower())))
+    }
 
 
 def _place_of(parts: Parts, homes: dict[Parts, Parts]) -> Parts | None:

@@ -105,7 +105,4 @@ def consist_folders(folder: Path) -> list[Path]:
 
 def find_consist(installs: Iterable[Path], stem: str) -> Path | None:
     folders = (folder for install in installs for folder in consist_folders(full_path(install)))
-    return find_file(
-        folders,
-        f"{stem}.con",
-    )
+    return find_file(folders, f"{stem}.con")

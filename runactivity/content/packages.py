@@ -55,7 +55,8 @@ def _limited(source: Path, members: Iterator[Member]) -> list[Member]:
             raise UnusableFile(source, f"{member.parts[-1]} is larger than the limit of {MAX_FILE_BYTES >> 20} MB")
         if member.parts[-1].lower().endswith(".apk"):
             inner = list(_apk_members(source, member.read()))
-            kept, inflated = kept + inner, inflated + sum(each.size for each in inner)
+            kept += inner
+            inflated += sum(each.size for each in inner)
         else:
             kept.append(member)
         if inflated > MAX_FILE_BYTES:

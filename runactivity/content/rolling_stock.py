@@ -94,10 +94,8 @@ class RollingStock:
         if key not in self._types:
             self._types[key] = None
             if path := find_file(self._installs, "TRAINS/TRAINSET", entry.file_name):
-                try:
+                with self._problems.recovering():
                     self._types[key] = self.type_at(path)
-                except UnusableFile as error:
-                    self._problems.add(error.problem)
         return self._types[key]
 
 

@@ -14,10 +14,8 @@ def load_catalogue(route: RouteFolder, problems: Problems) -> TrackCatalogue:
         problems.warn(route.installs[0] / "GLOBAL/tsection.dat", "is missing; working the track out from the .tdb")
     catalogue = EMPTY_CATALOGUE
     for path in filter(None, (shared, route.find("tsection.dat"))):
-        try:
+        with problems.recovering():
             catalogue += read_tsection(path, problems)
-        except UnusableFile as error:
-            problems.add(error.problem)
     return catalogue
 
 
@@ -30,8 +28,6 @@ def load_track(route: RouteFolder, route_file: RouteFile, problems: Problems) ->
 
 def load_roads(route: RouteFolder, route_file: RouteFile, problems: Problems) -> TrackDatabase | None:
     path = route.database(route_file.database_stem, ".rdb")
-    try:
+    with problems.recovering():
         return read_track_database(path, problems) if path else None
-    except UnusableFile as error:
-        problems.add(error.problem)
-        return None
+    return None

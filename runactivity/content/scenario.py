@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING
 from runactivity.content.built_in import STAND_IN_CONSIST, common_install
 from runactivity.content.installs import RouteFolder, find_file, install_of, override_of
 from runactivity.content.textures import Season, Weather
-from runactivity.formats.activity import ActivityHeader, RestrictedZone, StaticConsist, overlaid, read_activity
+from runactivity.formats.activity import (
+    Activity,
+    ActivityHeader,
+    RestrictedZone,
+    StaticConsist,
+    overlaid,
+    read_activity,
+)
 from runactivity.formats.consist import Consist, read_consist
 from runactivity.formats.events import Event
 from runactivity.formats.path import PathFile, read_path
@@ -59,14 +66,16 @@ class Scenario:
         return Weather(self.header.weather)
 
 
-def activity_scenario(path: Path, installs: Iterable[Path], problems: Problems) -> Scenario:
-    route = RouteFolder.holding(path, installs)
+def load_activity(path: Path, problems: Problems) -> Activity:
     activity = read_activity(path, problems)
     if (overlay := override_of(path)) != path:
-        try:
-            activity = overlaid(activity, read_activity(overlay, problems), problems)
-        except UnusableFile as error:
-            problems.add(error.problem)
+        with problems.recovering():
+            return overlaid(activity, read_activity(overlay, problems), problems)
+    return activity
+
+
+def activity_scenario(path: Path, installs: Iterable[Path], problems: Problems) -> Scenario:
+    route, activity = RouteFolder.holding(path, installs), load_activity(path, problems)
     if activity.player is None:
         raise UnusableFile(path, "the activity has no Player_Service_Definition")
     player = load_working(
@@ -113,11 +122,9 @@ def required_file(route: RouteFolder, folder: str, name: str, where: Where) -> P
 def load_consist(route: RouteFolder, stem: str, where: Where, problems: Problems) -> Consist:
     built_in = common_install() / "TRAINS/CONSISTS"
     if path := route.consist(stem) or find_file([built_in], f"{stem}.con"):
-        try:
+        with problems.recovering():
             if (consist := read_consist(path, problems)).vehicles:
                 return consist
-        except UnusableFile as error:
-            problems.add(error.problem)
     problems.warn(where, f"the consist {stem}.con is missing or empty; using the built-in {STAND_IN_CONSIST}")
     return read_consist(built_in / f"{STAND_IN_CONSIST}.con", problems)
 
@@ -148,11 +155,8 @@ def _traffic(route: RouteFolder, listed: Traffic, problems: Problems) -> tuple[l
 
 
 def _booked_stops(route: RouteFolder, listed: Traffic, problems: Problems) -> dict[tuple[str, int], list[BookedStop]]:
-    if not listed.runs:
-        return {}
-    try:
-        traffic = read_traffic(required_file(route, "TRAFFIC", f"{listed.name}.trf", listed.where), problems)
-    except UnusableFile as error:
-        problems.add(error.problem)
-        return {}
-    return {(run.service.lower(), run.start_s): run.stops for run in traffic.runs}
+    if listed.runs:
+        with problems.recovering():
+            traffic = read_traffic(required_file(route, "TRAFFIC", f"{listed.name}.trf", listed.where), problems)
+            return {(run.service.lower(), run.start_s): run.stops for run in traffic.runs}
+    return {}

@@ -10,7 +10,9 @@ WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", 
 EVERY_DAY = frozenset(range(7))
 _DASHES = str.maketrans("\u2212\u2010\u2011\u2013\u2014", "-----")
 _GROUPS_OF_DAYS = {"daily": "mon-sun", "every day": "mon-sun", "weekdays?": "mon-fri", "weekends?": "sat-sun"}
-_YES, _NO = {"1", "-1", "true", "t", "yes", "y", "on", "x"}, {"0", "false", "f", "no", "n", "off"}
+# A spreadsheet writes TRUE and FALSE in its own language.
+_YES = {"1", "-1", "true", "t", "yes", "y", "on", "x", "wahr", "ja", "vrai", "oui", "prawda", "tak", "si", "sí", "sì"}
+_NO = {"0", "false", "f", "no", "n", "off", "falsch", "nein", "faux", "non", "fałsz", "nie"}
 _CLOCK = r"(\d{1,2})(?:[:.h](\d\d)(?:[:.](\d\d)(?:[.,]\d+)?)?)? ?(?:([ap])\.?m\.?|h|z)?"
 _CLOCK_BESIDE_DATE = r"(?<![\d:])\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?"
 _FIGURES_DATE = r"(?<!\d)(\d{1,2})[-/ ](\d{1,2})[-/ ](?:\d{4}|\d\d)(?![\d:])"

@@ -8,7 +8,8 @@ from runactivity.jit import Floats
 
 TILE_M = 2048.0
 Tile = tuple[int, int]
-_EARTH_RADIUS_M = 6_370_997.0
+EARTH_RADIUS_M = 6_370_997.0
+SINUSOIDAL_TO = 0.710987989993  # The latitude at which the projection turns into Mollweide's.
 
 
 def world_positions(rows: Floats) -> Floats:
@@ -79,8 +80,8 @@ def terrain_name(tile: Tile, span: int = 1) -> str:
 
 def latitude(z: float) -> float | None:
     """In radians, on the Goode homolosine projection. None beyond the poles."""
-    northing = (z - 16384 * TILE_M + 8_673_000 + TILE_M / 2) / _EARTH_RADIUS_M
-    if abs(northing) < 0.710987989993:
+    northing = (z - 16384 * TILE_M + 8_673_000 + TILE_M / 2) / EARTH_RADIUS_M
+    if abs(northing) < SINUSOIDAL_TO:
         return northing
     sine = (northing + math.copysign(0.0528035274542, northing)) / math.sqrt(2)
     if abs(sine) > 1:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -57,6 +58,14 @@ class Problems:
         if len(self._seen) >= MAX_PROBLEMS and problem.severity == "warning":
             problem = _TOO_MANY
         self._seen[problem] = None
+
+    @contextmanager
+    def recovering(self) -> Iterator[None]:
+        """An unusable file inside becomes a problem, and the work goes on without it."""
+        try:
+            yield
+        except UnusableFile as error:
+            self.add(error.problem)
 
     def __iter__(self) -> Iterator[Problem]:
         return iter(list(self._seen))

@@ -2,12 +2,10 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from runactivity.formats.problems import Where
-from runactivity.formats.world import WorldFile
+from runactivity.formats.world import RAILS, WorldFile
 
-_RAIL_DATABASE = 0
+_MOST_WARNING = 300, 2000  # Seconds and metres.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -42,10 +40,9 @@ def masts_of(world: WorldFile) -> list[Mast]:
 
 
 def crossings_of(world: WorldFile) -> list[LevelCrossing]:
-    tree, blocks = world.tree, world.blocks[world.of_kind("LevelCr")]
-    crossings = []
-    for block, timing in zip(blocks, tree.numbers(tree.child(blocks, "LevelCrParameters"), 2), strict=True):
-        references = tree.numbers(tree.children(block, "TrItemId"), 2).astype(np.int64)
-        items = references[references[:, 0] == _RAIL_DATABASE, 1]
-        crossings.append(LevelCrossing(tuple(items.tolist()), *timing.clip(0, (300, 2000)).tolist()))
-    return crossings
+    rows = world.of_kind("LevelCr")
+    timings = world.tree.numbers(world.tree.child(world.blocks[rows], "LevelCrParameters"), 2).clip(0, _MOST_WARNING)
+    return [
+        LevelCrossing(tuple(world.items(row, RAILS)), *timing)
+        for row, timing in zip(rows.tolist(), timings.tolist(), strict=True)
+    ]

@@ -113,11 +113,10 @@ def read_tables(folder: Path, problems: Problems) -> Tables:
             problems.warn(file, f"is not one of the tables, and is ignored{nearest_names(file.name, COLUMNS)}")
 
     def read(name: str, make: Callable[[Row], T]) -> list[T]:
-        try:
-            rows = Sheet(file, COLUMNS[name], problems).rows if (file := locate(folder, name)) else []
-        except UnusableFile as error:
-            problems.add(error.problem)
-            return []
+        rows = []
+        if file := locate(folder, name):
+            with problems.recovering():
+                rows = Sheet(file, COLUMNS[name], problems).rows
         made = [make(row) for row in rows]
         return [
             replace(each, id=key, fault=row.fault, where=row.where)

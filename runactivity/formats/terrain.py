@@ -13,7 +13,7 @@ from runactivity.formats.filenames import locate
 from runactivity.formats.parse import parse
 from runactivity.formats.problems import Problems, UnusableFile
 from runactivity.formats.tree import Tree
-from runactivity.formats.writer import HexWord, Node, counted, write_binary
+from runactivity.formats.writer import Node, counted, write_binary
 from runactivity.jit import Floats, Ints, Records, record
 
 PATCH = record(flags=np.int64, shader=np.int64, uv=(np.float64, 6))  # u0, v0, ui, uj, vi, vj.
@@ -166,12 +166,13 @@ def _patch_set_node(terrain: TerrainFile) -> Node:
     patches = [
         Node(
             "terrain_patchset_patch",
-            HexWord(patch["flags"]),
+            flags,
             *((2 * column + 1) * half_m, middle_m[row][column], -(2 * row + 1) * half_m),
             *(1.5 * half_m + relief_m[row][column], relief_m[row][column], half_m),
-            *(patch["shader"], *patch["uv"].tolist(), 1.0),
+            *(shader, *uv.tolist(), 1.0),
         )
-        for (row, column), patch in np.ndenumerate(terrain.patches)
+        for row, patches in enumerate(terrain.patches.tolist())
+        for column, (flags, shader, uv) in enumerate(patches)
     ]
     return Node(
         "terrain_patchset",

@@ -39,7 +39,7 @@ class Texture:
 def read_texture(path: Path) -> Texture:
     try:
         return _read_dds(path) if path.suffix.lower() == ".dds" else _read_ace(path, read_body(path))
-    except (ValueError, OSError, struct.error, NotImplementedError) as error:
+    except (ValueError, OSError, struct.error, NotImplementedError, SyntaxError) as error:  # The last two are Pillow's.
         raise UnusableFile(path, "is not a whole texture of a known kind") from error
 
 
@@ -142,11 +142,12 @@ def write_ace(path: Path, texture: Texture) -> None:
     height, width = texture.rgba.shape[:2]
     mipmapped = width == height and width & (width - 1) == 0
     channels = [_RED, _GREEN, _BLUE, _MASK, _ALPHA][: {0: 3, 1: 4, 8: 5}[texture.alpha_bits]]
-    levels, image = [], Image.fromarray(texture.rgba)
+    levels, image = [], Image.fromarray(texture.rgba).convert("RGBA" if texture.alpha_bits else "RGB")
     for level in range(width.bit_length() if mipmapped else 1):
         image = image.reduce(2) if level else image
-        red, green, blue, alpha = np.moveaxis(np.asarray(image), 2, 0)
-        levels.append(np.hstack([red, green, blue, np.packbits(alpha >= 128, axis=1), alpha][: len(channels)]))
+        planes = list(map(np.asarray, image.split()))
+        planes[3:3] = [np.packbits(alpha >= 128, axis=1) for alpha in planes[3:]]
+        levels.append(np.hstack(planes[: len(channels)]))
     pixel_format = {0: _RGB, 1: _RGB_MASK, 8: _RGB_ALPHA}[texture.alpha_bits]
     header = struct.pack("<6I128x", 1, _HAS_MIPMAPS * mipmapped, width, height, pixel_format, len(channels))
     header += b"".join(struct.pack("<2Q", 1 if channel == _MASK else 8, channel) for channel in channels)

@@ -105,10 +105,8 @@ def _read_list(path: Path, problems: Problems) -> Timetable:
         elif line and (file := locate(path.parent, line)) is None:
             problems.warn(Where(path, number), f"the timetable '{line}' is missing; running without it")
         elif line and file and file not in tables:
-            try:
+            with problems.recovering():
                 tables[file] = _read_table(file, problems)
-            except UnusableFile as error:
-                problems.add(error.problem)
     trains: dict[str, TimetableTrain] = {}
     for train in (train for table in tables.values() for train in table.trains):
         name = f"{train.name}:{train.table}" if name_key(train.name) in trains else train.name

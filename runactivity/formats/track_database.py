@@ -43,9 +43,13 @@ class TrackDatabase:
     items: TrackItems
     file: Path
     node_lines: Ints
+    item_lines: Ints
 
     def where(self, node: int) -> Where:
         return Where(self.file, int(self.node_lines[node]))
+
+    def where_item(self, item: int) -> Where:
+        return Where(self.file, int(self.item_lines[item]))
 
 
 def read_track_database(path: Path, problems: Problems) -> TrackDatabase:
@@ -65,8 +69,11 @@ def read_track_database(path: Path, problems: Problems) -> TrackDatabase:
     nodes["owner"], nodes["position"], nodes["angles"] = places[:, :3], world_positions(places[:, 4:9]), places[:, 9:]
     _read_pins(tree, blocks, nodes)
     sections = _read_sections(tree, tree.child(vectors, "TrVectorSections"), nodes)
-    items = read_items(tree, tree.child(root, "TrItemTable")[0], blocks, all_nodes["section_count"] > 0)
-    return TrackDatabase(all_nodes, sections, items, path, np.append(1, tree.lines(blocks)))
+    table = tree.child(root, "TrItemTable")[0]
+    items = read_items(tree, table, blocks, all_nodes["section_count"] > 0)
+    return TrackDatabase(
+        all_nodes, sections, items, path, np.append(1, tree.lines(blocks)), tree.lines(tree.children(table))
+    )
 
 
 def _read_pins(tree: Tree, blocks: Ints, nodes: Records) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from runactivity.formats import tokens
+from runactivity.formats.plain_text import encoding_of
 from runactivity.formats.problems import Problems, UnusableFile, Where
 from runactivity.formats.tokens import name_code
 from runactivity.jit import Bytes, Floats, Ints, Records
@@ -20,7 +21,6 @@ _ESCAPE = re.compile(r'\\([nt"\\])')
 _ESCAPED = {"n": "\n", "t": "\t", '"': '"', "\\": "\\"}
 _HEX_DIGITS = np.array([int(chr(byte), 16) if chr(byte) in string.hexdigits else 0 for byte in range(256)])
 _HEX_PLACES = np.arange(8)
-_WINDOWS_ENCODINGS = ["utf_8", "cp1252", "cp1250", "cp1251"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,7 +148,7 @@ class Tree:
 
     @cached_property
     def encoding(self) -> str:
-        return self.known_encoding or guess_encoding(self.data)
+        return self.known_encoding or encoding_of(self.data)
 
     @cached_property
     def _line_ends(self) -> Ints:
@@ -178,10 +178,3 @@ class Tree:
         if len(pieces) == 1 and "\\\\" not in text and re.fullmatch(r'[^\r\n"]*\w\.[A-Za-z]{1,3}', text):
             return text
         return _ESCAPE.sub(lambda match: _ESCAPED[match[1]], text)
-
-
-def guess_encoding(data: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    best = from_bytes(data, cp_isolation=_WINDOWS_ENCODINGS, threshold=1.0).best()
-    return best.encoding if best else "latin_1"

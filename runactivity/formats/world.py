@@ -1,5 +1,6 @@
 """World files (.w): the objects that stand on one tile."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from runactivity.formats.parse import parse
 from runactivity.formats.problems import Problems, UnusableFile, Where
 from runactivity.formats.tokens import name_code
 from runactivity.formats.tree import Tree
-from runactivity.formats.writer import HexWord, Node, write_text
+from runactivity.formats.writer import HexWord, Node, Rows, write_text
 from runactivity.jit import Floats, Ints, Records, record
 
 KINDS = (
@@ -153,15 +154,5 @@ def object_node(kind: str, uid: int, position: Floats, yaw: float, pitch: float,
     )
 
 
-def forest_fields(forest: Forest) -> list[Node]:
-    return [
-        Node("TreeTexture", forest.texture),
-        Node("ScaleRange", *forest.scale_range),
-        Node("Area", *forest.area_m),
-        Node("TreeSize", *forest.tree_size_m),
-        Node("Population", forest.population),
-    ]
-
-
-def write_world(path: Path, objects: list[Node]) -> None:
+def write_world(path: Path, objects: Sequence[Node | Rows]) -> None:
     write_text(path, "w0", Node("Tr_Worldfile", *objects))

@@ -79,17 +79,22 @@ def _text(item: Any, new_line: str) -> str:
 
 def _binary(node: Node) -> bytes:
     table, token, layout = LAYOUTS[node.name.lower()]
-    layout = layout.replace("*", layout[-2:-1] * len(node.items))
-    payload = bytes([len(node.label)]) + node.label.encode("utf-16-le")
-    for code, item in zip(layout, node.items, strict=False):
-        if code == "B":
-            payload += _binary(item)
-        elif code == "s":
-            characters = item.encode("utf-16-le")
-            payload += struct.pack("<H", len(characters) // 2) + characters
-        else:
-            payload += struct.pack("<" + code.replace("u", "I"), item if code == "f" else int(item))
+    layout = layout.replace("*", layout[-2:-1] * len(node.items))[: len(node.items)]
+    if "B" in layout or "s" in layout:
+        values = b"".join(map(_binary_item, layout, node.items))
+    else:
+        values = struct.pack("<" + layout.replace("u", "I"), *node.items[: len(layout)])
+    payload = bytes([len(node.label)]) + node.label.encode("utf-16-le") + values
     return struct.pack("<HHI", token, table, len(payload)) + payload
+
+
+def _binary_item(code: str, item: Any) -> bytes:
+    if code == "B":
+        return _binary(item)
+    if code == "s":
+        characters = item.encode("utf-16-le")
+        return struct.pack("<H", len(characters) // 2) + characters
+    return struct.pack("<" + code.replace("u", "I"), item)
 
 
 def declared_node(name: str, block: Block, prefix: str = "") -> Node:

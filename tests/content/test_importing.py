@@ -65,6 +65,15 @@ def test_each_file_goes_where_it_belongs(tmp_path, install, names, places):
     assert files_in(install) == set(places)
 
 
+def test_an_add_on_keeps_its_tables_pools_and_weather(tmp_path, install):
+    names = "a.act", "A.tables/TimeTable.csv", "b.timetable_or", "b.tables/x.csv", "c.pool-or", "d.weather-or", "e.csv"
+    import_package(zipped(tmp_path, *names), install, [], install / "Routes/Old")
+    assert {name.removeprefix("Routes/Old/") for name in files_in(install)} == {
+        *("ACTIVITIES/a.act", "ACTIVITIES/a.tables/TimeTable.csv", "WeatherFiles/d.weather-or"),
+        *(f"ACTIVITIES/OpenRails/{name}" for name in names[2:5]),
+    }
+
+
 def test_a_vehicles_folder_is_copied(tmp_path, install):
     (tmp_path / "Van/Sound").mkdir(parents=True)
     for name in ("van.wag", "Sound/van.sms"):

@@ -26,6 +26,11 @@ def test_a_damaged_file_is_used_or_refused(targets, name):
         target.try_with(damaged(target.seed, chance))
 
 
+def test_a_dds_texture_that_is_cut_short_in_its_header_is_refused(targets):
+    target = targets.make("dds")
+    assert not any(target.try_with(target.seed[:size]) for size in range(0, 130, 4))
+
+
 @pytest.mark.parametrize(("good", "bad"), [(b"utf-8", b"utf1"), (b"utf-8", b"big5"), (b"700", b"nan")])
 def test_an_xml_profile_survives_a_misnamed_encoding_and_a_bad_number(targets, good, bad):
     target = targets.make("profile_xml")

@@ -272,9 +272,16 @@ def test_track_databases(file, seed, name):
 @given(name=texts, yaw=st.floats(-3, 3), pitch=st.floats(-1, 1))
 def test_world_files(file, form, name, yaw, pitch):
     wood = world.Forest(1, name, 40, (64.0, 32.0), (9.0, 20.0), (0.75, 1.25))
+    fields = {
+        "TreeTexture": [name],
+        "Population": [40],
+        "Area": [64, 32],
+        "TreeSize": [9, 20],
+        "ScaleRange": [0.75, 1.25],
+    }
     objects = [
         world.object_node("Static", 7, np.array([1.5, 2.0, -3.0]), yaw, pitch, Node("FileName", name), flags=0x200180),
-        world.object_node("Forest", 8, np.zeros(3), 0, 0, *world.forest_fields(wood)),
+        world.object_node("Forest", 8, np.zeros(3), 0, 0, *(Node(key, *values) for key, values in fields.items())),
     ]
     if form == "text":
         world.write_world(file, objects)

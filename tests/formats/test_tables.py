@@ -31,6 +31,7 @@ def tables_of(folder, problems, encoding="utf-8", **files):
         ("Stabled trains, by ID\n\n" + CLEAN.replace("\n", "\n,,,\n\n"), "utf-8"),
         (CLEAN.replace(",", " , ").replace("TrackPosition", "track position (m)"), "utf-8"),
         (CLEAN.replace(",1,", ",TRUE,").replace(",0,", ",no,").replace("06:05", "6:05"), "utf-8"),
+        (CLEAN.replace(",1,", ",WAHR,").replace(",0,", ",nein,"), "utf-16-le"),
         (CLEAN.replace("2027-04-03", "03/04/2027").replace("2027-12-24", "24/12/2027"), "utf-8"),
         (CLEAN.replace("2027-04-03", "4/3/27").replace("2027-12-24", "12/24/2027 0:00"), "utf-8"),
         (CLEAN.replace("\n1,", "\n,").replace("\n2,", "\n2.0,").replace("12.5", '"12,5"'), "utf-8"),
@@ -104,6 +105,15 @@ def test_a_misspelt_column_or_table_is_named(tmp_path, problems):
 
     assert "'TrainTypes.csv'" in table
     assert "'IsStaffed'" in column
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Chałupy", "cp1250"), ("Gdańsk Główny", "cp1250"), ("Genève", "cp1252"), ("Москва", "cp1251")],
+)
+def test_one_name_is_enough_to_tell_a_tables_code_page(tmp_path, problems, name, encoding):
+    tables = tables_of(tmp_path, problems, encoding, StabledTrains=f"ID,TrainID,StationID,TrackID\n1,Unit,{name},1\n")
+    assert tables.stabled[0].station == name
 
 
 def test_a_name_is_known_through_the_wrong_code_page_unless_two_would_match():
