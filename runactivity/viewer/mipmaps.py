@@ -15,9 +15,9 @@ def layer_mipmaps(texture: Texture) -> list[Words]:
     if rgba.shape[:2] != (side, side):
         from PIL import Image
 
-        # Band by band, since Pillow would lose the colour of transparent texels.
-        bands = [band.resize((side, side), Image.Resampling.BILINEAR) for band in Image.fromarray(rgba).split()]
-        rgba = np.array(Image.merge("RGBA", bands))
+        # As four plain bands, since in RGBA Pillow would lose the colour of transparent texels.
+        bands = Image.frombytes("CMYK", rgba.shape[1::-1], rgba.tobytes())
+        rgba = np.array(bands.resize((side, side), Image.Resampling.BILINEAR))
     levels = [np.require(rgba, requirements=["C", "W"]).view(np.uint32).reshape(side, side)]
     while side := side // 2:
         levels.append(np.empty((side, side), np.uint32))
@@ -30,7 +30,7 @@ def layer_mipmaps(texture: Texture) -> list[Words]:
 @kernel
 def _halve(fine: Words, coarse: Words, alpha_bits: int) -> None:
     for y in range(len(coarse)):
-        upper, lower, out = fine[2 * y], fine[2 * y + 1], coarse[y]
+        upper, lower, out, edges = fine[2 * y], fine[2 * y + 1], coarse[y], 0
         for x in range(len(out)):
             a, b, c, d = upper[2 * x], upper[2 * x + 1], lower[2 * x], lower[2 * x + 1]
             even = (a & _LOW_BYTES) + (b & _LOW_BYTES) + (c & _LOW_BYTES) + (d & _LOW_BYTES) + 0x20002
@@ -38,21 +38,21 @@ def _halve(fine: Words, coarse: Words, alpha_bits: int) -> None:
                 (a >> 8 & _LOW_BYTES) + (b >> 8 & _LOW_BYTES) + (c >> 8 & _LOW_BYTES) + (d >> 8 & _LOW_BYTES) + 0x20002
             )
             out[x] = (even >> 2 & _LOW_BYTES) | (odd >> 2 & _LOW_BYTES) << 8
-        for x in range(len(out) if alpha_bits else 0):
-            if 0 < out[x] >> 24 < 255:
+            edges |= (odd >> 18) + 1 & 254
+        for x in range(len(out) if alpha_bits and edges else 0):
+            if (out[x] >> 24) + 1 & 254:  # Neither 0 nor 255.
                 # At an edge, colour is weighted by opacity; and a mask is thickened, or fences and leaves thin away.
                 total = red = green = blue = 0
-                for texel in (upper[2 * x], upper[2 * x + 1], lower[2 * x], lower[2 * x + 1]):
-                    weight = int(texel >> 24)
+                for corner in range(4):
+                    texel = fine[2 * y + (corner >> 1), 2 * x + (corner & 1)]
+                    weight = texel >> 24
                     total += weight
-                    red, green, blue = (
-                        red + weight * (texel & 255),
-                        green + weight * (texel >> 8 & 255),
-                        blue + weight * (texel >> 16 & 255),
-                    )
-                share = 1.0 / total
-                alpha = min(total * (9 if alpha_bits == 1 else 8) >> 5, 255)
-                out[x] = int(red * share) | int(green * share) << 8 | int(blue * share) << 16 | alpha << 24
+                    red += weight * (texel & 255)
+                    green += weight * (texel >> 8 & 255)
+                    blue += weight * (texel >> 16 & 255)
+                share, alpha = (1 << 32) // total + 1, total * (8 + (alpha_bits == 1)) >> 5
+                colour = red * share >> 32 | (green * share >> 32) << 8 | (blue * share >> 32) << 16
+                out[x] = colour | (alpha if alpha < 255 else 255) << 24
 
 
 @kernel
@@ -60,6 +60,6 @@ def _colour_the_gaps(fine: Words, coarse: Words) -> None:
     """Transparent black would bleed into the edges around it as a dark fringe."""
     for y in range(len(fine)):
         row, above = fine[y], coarse[y >> 1]
-        for x in range(len(row)):
-            if row[x] == 0:
-                row[x] = above[x >> 1] & 0xFFFFFF
+        for x in range(len(above)):
+            colour = above[x] & 0xFFFFFF
+            row[2 * x], row[2 * x + 1] = row[2 * x] or colour, row[2 * x + 1] or colour

@@ -67,7 +67,7 @@ class World:
         scene.look(view.eye, view.forward, view.up, frame.field_of_view_deg)
         self._precipitation.update(snapshot.weather, scene.wind_mps, view.eye, step_s, view.inside is not None)
         self._states.follow(snapshot)
-        self._moments[0] = self._clock_s, step_s, scene.is_night, view.eye
+        self._moments[0] = self._clock_s, step_s, scene.is_night, view.eye[0], view.eye[2]
         for movers in self.tiles.movers:
             movers.update(self._states.values, self._moments)
 

@@ -27,7 +27,7 @@ class Road:
 
     def after(self, seconds, states):
         """Where the cars that can be seen are."""
-        self.traffic.drive(states, np.array([(0.0, seconds, False, (0, 0, 0))], MOMENT), self.poses)
+        self.traffic.drive(states, np.array([(0.0, seconds, False, 0, 0)], MOMENT), self.poses)
         return np.sort(self.poses[self.poses[:, 1, 1] > 0, 3, 2])
 
 

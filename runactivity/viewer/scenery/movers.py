@@ -29,7 +29,7 @@ class Rigging:
         self._sources: list[int] = []
         self._targets: list[float] = []
         self._keys: list[Floats] = []
-        self._key_ranges: dict[int, tuple[int, int]] = {}
+        self._first_keys: dict[int, int] = {}
 
     def __len__(self) -> int:
         return len(self._parts)
@@ -40,14 +40,20 @@ class Rigging:
         """One part, with those fields of PART. Returns its number, or -1 if the tile can hold no more."""
         if len(self) >= MOST_PARTS:
             return -1
-        if id(keys) not in self._key_ranges:
-            first = sum(map(len, self._keys))
-            self._key_ranges[id(keys)] = first, first + len(keys)
+        if id(keys) not in self._first_keys:
+            self._first_keys[id(keys)] = sum(map(len, self._keys))
             self._keys.append(keys)
         if surfaces:
             self.batches.add(surfaces, first_part=len(self))
-        ranges = {"sources": _extend(self._sources, sources), "targets": _extend(self._targets, targets)}
-        self._parts.append({"last_frame": 1.0, "waits_for": -1, "keys": self._key_ranges[id(keys)]} | ranges | fields)
+        firsts = {
+            "first_source": len(self._sources),
+            "first_target": len(self._targets),
+            "first_key": self._first_keys[id(keys)],
+        }
+        counts = {"source_count": len(sources), "target_count": len(targets), "key_count": len(keys)}
+        self._sources += sources
+        self._targets += targets
+        self._parts.append({"last_frame": 1.0, "waits_for": -1} | firsts | counts | fields)
         return len(self) - 1
 
     def animate(
@@ -81,11 +87,6 @@ class Rigging:
         return Movers(parts, tables, traffic, PoseBuffer(node, len(parts) + len(traffic)), centre, states)
 
 
-def _extend(values: list[Any], more: Sequence[Any]) -> tuple[int, int]:
-    values += more
-    return len(values) - len(more), len(values)
-
-
 class Movers:
     """Built on the loader thread, and then used only by the render thread."""
 
@@ -99,18 +100,19 @@ class Movers:
         states: Floats,
     ) -> None:
         self._parts, self._tables, self._traffic, self._poses = parts, tables, traffic, poses
-        self._centre = centre
+        self._centre = float(centre[0]), float(centre[2])
         self._is_new = True
-        # So that it is this thread, and at the start of a run, that waits for the kernels to load.
-        move_parts(parts, *tables, states, np.zeros(1, MOMENT), centre, poses.rows)
-        traffic.drive(states, np.zeros(1, MOMENT), poses.rows)
+        self._move(states, np.zeros(1, MOMENT))  # So that it is this thread that waits for the kernels to load.
 
     def update(self, states: Floats, moments: Records) -> None:
         if self._is_new:
             moments, self._is_new = moments.copy(), False
             moments["step_s"] = JUMP_S
-        changed = move_parts(self._parts, *self._tables, states, moments, self._centre, self._poses.rows)
+        if self._move(states, moments):
+            self._poses.send()
+
+    def _move(self, states: Floats, moments: Records) -> bool:
+        changed = move_parts(self._parts, *self._tables, states, moments, *self._centre, self._poses.rows)
         if self._traffic:
             self._traffic.drive(states, moments, self._poses.rows)
-        if changed or self._traffic:
-            self._poses.send()
+        return changed or bool(self._traffic)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from runactivity.jit import Floats, Ints, Record, Records, kernel, record, subkernel
+from runactivity.jit import Floats, Record, Records, kernel, record, subkernel
 from runactivity.viewer.batches import Batches
 from runactivity.viewer.scenery.motion import within
 from runactivity.viewer.surfaces import Surface
@@ -18,8 +18,10 @@ _ROAD_SURFACE_M, _SHORTEST_SPACING_M = 0.12, 5.0
 _TICK_S, _LONGEST_STEP_S = 0.1, 40.0
 _WAITING = -1.0
 CAR = record(
-    points=(np.int64, 2),  # The range of its lane's.
-    stops=(np.int64, 2),
+    first_point=np.int64,  # Of its lane's.
+    last_step=np.int64,
+    first_stop=np.int64,
+    end_stop=np.int64,
     leader=np.int64,  # The cars of a lane follow each other round a ring.
     top_mps=np.float64,
     gap_m=np.float64,  # It sets out when its leader has gone this far.
@@ -45,14 +47,15 @@ class Traffic:
     def __init__(self, lanes: list[Lane], batches: Batches, first_part: int, most_cars: int) -> None:
         self._first_part = first_part
         self._points = np.concatenate([np.zeros((0, 3)), *(lane.points for lane in lanes)])
+        self._points[:, 1] += _ROAD_SURFACE_M
         self._stops = np.array([stop for lane in lanes for stop in lane.stops], STOP)
         fleets, points, stops, count = [np.zeros(0, CAR)], 0, 0, 0
         for lane in lanes[: most_cars // MOST_CARS]:
             cars = _fleet(lane, batches, first_part + count)
-            cars["points"] = points, (points := points + len(lane.points))
-            cars["stops"] = stops, (stops := stops + len(lane.stops))
+            cars["first_point"], cars["last_step"] = points, len(lane.points) - 1
+            cars["first_stop"], cars["end_stop"] = stops, stops + len(lane.stops)
             cars["leader"] += count
-            count += len(cars)
+            points, stops, count = points + len(lane.points), stops + len(lane.stops), count + len(cars)
             fleets.append(cars)
         self.cars = np.concatenate(fleets, dtype=CAR)
 
@@ -83,53 +86,49 @@ def _fleet(lane: Lane, batches: Batches, first_part: int) -> Records:
 
 @subkernel
 def _advance(car: Record, ahead_m: float, stops: Records, states: Floats, step_s: float) -> None:
-    if car.at_m == _WAITING:
+    at_m = car.at_m
+    if at_m == _WAITING:
         car.at_m, car.speed_mps = 0.0 if ahead_m >= car.gap_m else _WAITING, car.top_mps
         return
-    free_m = ahead_m - car.at_m - car.spacing_m if ahead_m > car.at_m else math.inf
-    for stop in range(car.stops[0], car.stops[1]):
-        left_m = stops[stop].at_m - STOP_SHORT_M - car.at_m
-        if states[stops[stop].state] > 0 and left_m > -1.0:  # One that is past the line drives on, to get clear.
-            free_m = min(free_m, left_m)
-    free_m = max(free_m, 0.0)
-    car.speed_mps = min(car.speed_mps + _ACCELERATION_MPS2 * step_s, car.top_mps, math.sqrt(2 * _BRAKING_MPS2 * free_m))
-    car.at_m += min(car.speed_mps * step_s, free_m)
-    if car.at_m > car.end_m:
-        car.at_m = _WAITING
+    free_m = within(ahead_m - at_m - car.spacing_m, math.inf) if ahead_m > at_m else math.inf
+    for index in range(car.first_stop, car.end_stop):
+        stop = stops[index]
+        left_m = stop.at_m - STOP_SHORT_M - at_m
+        if (states[stop.state] > 0) & (left_m > -1.0):  # One that is past the line drives on, to get clear.
+            free_m = within(left_m, free_m)
+    most_mps = within(math.sqrt(2 * _BRAKING_MPS2 * free_m), car.top_mps)
+    car.speed_mps = within(car.speed_mps + _ACCELERATION_MPS2 * step_s, most_mps)
+    at_m += within(car.speed_mps * step_s, free_m)
+    car.at_m = _WAITING if at_m > car.end_m else at_m
 
 
 @subkernel
-def _coordinate(points: Floats, span: Ints, at_m: float, axis: int) -> float:
-    steps = within(at_m / STEP_M, span[1] - span[0] - 1.001)
-    row = span[0] + int(steps)
-    return points[row, axis] + (points[row + 1, axis] - points[row, axis]) * (steps % 1.0)
+def _coordinate(car: Record, points: Floats, ahead_m: float, axis: int) -> float:
+    steps = car.first_point + within((car.at_m + ahead_m) / STEP_M, car.last_step - 0.001)
+    row, share = math.floor(steps), steps % 1.0
+    return points[row, axis] * (1.0 - share) + points[row + 1, axis] * share
 
 
 @subkernel
 def _stand(car: Record, points: Floats, pose: Floats) -> None:
     for axis in range(3):
-        front, rear = (
-            _coordinate(points, car.points, car.at_m + 2.0, axis),
-            _coordinate(points, car.points, car.at_m - 2.0, axis),
-        )
-        pose[2, axis], pose[3, axis] = front - rear, _coordinate(points, car.points, car.at_m, axis)
-    shown = 0.0 <= car.at_m < (car.points[1] - car.points[0] - 1) * STEP_M
-    scale = shown / max(math.hypot(pose[2, 0], pose[2, 2]), 1e-3)
+        pose[2, axis] = _coordinate(car, points, 2.0, axis) - _coordinate(car, points, -2.0, axis)
+        pose[3, axis] = _coordinate(car, points, 0.0, axis)
+    shown = 0.0 <= car.at_m < car.last_step * STEP_M
+    scale = shown / (math.hypot(pose[2, 0], pose[2, 2]) + 1e-6)
     east, rise, north = pose[2, 0] * scale, pose[2, 1] * scale, pose[2, 2] * scale
-    pose[0, 0], pose[0, 2] = north, -east
-    pose[1, 0], pose[1, 1], pose[1, 2] = -east * rise, shown, -north * rise
-    pose[2, 0], pose[2, 1], pose[2, 2] = east, rise, north
-    pose[3, 1] += _ROAD_SURFACE_M
+    for at, value in enumerate((north, 0.0, -east, -east * rise, 1.0 * shown, -north * rise, east, rise, north)):
+        pose[at // 3, at % 3] = value
 
 
 @kernel
 def _drive(
     cars: Records, points: Floats, stops: Records, states: Floats, moments: Records, poses: Floats, first_part: int
 ) -> None:
-    left_s = min(moments[0].step_s, _LONGEST_STEP_S)
+    left_s = within(moments[0].step_s, _LONGEST_STEP_S)
     while left_s > 0.0:
         for car in cars:
-            _advance(car, cars[car.leader].at_m, stops, states, min(left_s, _TICK_S))
+            _advance(car, cars[car.leader].at_m, stops, states, within(left_s, _TICK_S))
         left_s -= _TICK_S
     for index in range(len(cars)):
         _stand(cars[index], points, poses[first_part + index])

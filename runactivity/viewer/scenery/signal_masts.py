@@ -59,6 +59,7 @@ class SignalMasts:
         return True
 
     def _add_lamps(self, site: Site, head: Floats, kind: SignalType, state: int, arm: int) -> None:
+        on_s, off_s = np.maximum(kind.flash_s, 0.05)
         for lamp in kind.lamps:
             colour = self._colours.get(lamp.colour.lower())
             rgb = np.array(colour.argb[1:] if colour else (255, 255, 255), float)
@@ -70,8 +71,9 @@ class SignalMasts:
                 mode=LAMP,
                 placement=composed(np.vstack([_HALF_TURN, lamp.position_m @ _HALF_TURN]), head),
                 rate=1 / max(kind.fade_s, 0.01),
-                colour=rgb / max(rgb.max(), 160),
-                flash_s=np.maximum(kind.flash_s, 0.05),
+                colour=np.append(rgb / max(rgb.max(), 160), 0),
+                flash_s=on_s,
+                flash_every_s=on_s + off_s,
                 waits_for=arm if has_flag(lamp.flags, "SEMAPHORE_CHANGE") else -1,
                 night_only=not kind.lit_by_day,
             )
