@@ -6,6 +6,7 @@ from dataclasses import fields
 import numpy as np
 
 from runactivity.simulator.activity.director import Director
+from runactivity.simulator.cab import brake_position
 from runactivity.simulator.signalling.views import Outlook, SignallingView
 from runactivity.simulator.snapshot import Snapshot, TrainView
 from runactivity.simulator.state import State
@@ -20,6 +21,8 @@ class Snapshots:
         self._signalling = self._view_signalling()
         self._outlook: Outlook | None = None
         self._asleep: dict[int, TrainView] = {}
+        self._braking: object = None
+        self._handle = 0.0
 
     def forget(self) -> None:
         self._outlook = None
@@ -68,6 +71,8 @@ class Snapshots:
         authority, state, table = train.authority, train.state.copy(), self._director.depot.table_under(train)
         if doors := self._director.doors_to_show(train):
             state.whole["controls"]["doors_left"], state.whole["controls"]["doors_right"] = doors
+        if train.kind == "player" and train.now.autopilot:
+            state.whole["controls"]["train_brake"] = self._autopilots_handle(train)
         ends_m = (train.front_m * authority.direction, authority.end_m * authority.direction)
         view = TrainView(
             train.id,
@@ -84,6 +89,12 @@ class Snapshots:
         if train.is_asleep:
             self._asleep[train.id] = view
         return view
+
+    def _autopilots_handle(self, train: Train) -> float:
+        """It works the valve itself, so the handle is only shown where a person would have put it."""
+        if (braking := (train.spec, round(train.now.brake_share, 1))) != self._braking:
+            self._braking, self._handle = braking, brake_position(train, braking[1])
+        return self._handle
 
     def _renew_signalling(self) -> None:
         view = self._view_signalling()

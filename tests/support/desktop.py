@@ -11,7 +11,8 @@ from PIL import ImageGrab
 
 @contextmanager
 def desktop():
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]
+    """Keys do not repeat, so it does not matter how long a busy machine leaves one down."""
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset", "-r"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         try:
             yield Desktop(f":{server.stdout.readline().strip()}")

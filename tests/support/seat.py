@@ -3,25 +3,30 @@
 import atexit
 import multiprocessing
 import os
+import shutil
+import sys
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from unittest import mock
 
 import panda3d.core as p3d
+import pytest
 
 from runactivity.request import RunRequest
 from runactivity.simulator.physics.records import TICKS_PER_S
-from runactivity.viewer.hud.footplate import Footplate
 from tests.support.desktop import Desktop, desktop
 from tests.support.viewing import viewing
 
+needs_screen = pytest.mark.skipif(sys.platform != "linux" or not shutil.which("Xvfb"), reason="needs Xvfb")
+
 
 @contextmanager
-def theatre(home):
+def theatre(home, **environment):
     """Yields a function that plays a scene in a process of its own, since one process cannot draw both into a window
     and offscreen. That process starts with the screen's name, as Panda3D reads it only when it is imported."""
     with desktop() as screen, ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-        with mock.patch.dict(os.environ, DISPLAY=screen.name, XDG_CONFIG_HOME=str(home), XDG_DATA_HOME=str(home)):
+        environment |= {"DISPLAY": screen.name, "XDG_CONFIG_HOME": str(home), "XDG_DATA_HOME": str(home)}
+        with mock.patch.dict(os.environ, environment):
             process.submit(_close_windows_at_exit).result()
         yield lambda scene, *arguments: process.submit(scene, *arguments).result()
 
@@ -53,7 +58,7 @@ class Seat:
 
     @property
     def cab(self):
-        return Footplate(self.snapshot.player)
+        return self.viewer.desk.footplate(self.snapshot)
 
     @property
     def messages(self):
@@ -67,6 +72,7 @@ class Seat:
 
     def do(self, *arguments):
         self._screen.do(*arguments)
+        self._screen.do("getmouselocation")  # By the time that the server answers, it has sent the events.
         self.photographer.display.draw()  # The frame during which it happened. The next one must show it.
         self.viewer.render.draw_frame(0.0)
 

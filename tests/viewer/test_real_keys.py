@@ -2,8 +2,6 @@
 
 import json
 import os
-import shutil
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +9,9 @@ import pytest
 
 from runactivity.request import RunRequest
 from tests.support.layouts import passing_loop, plain_line, write_activity
-from tests.support.seat import seated, theatre
+from tests.support.seat import needs_screen, seated, theatre
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux" or not shutil.which("Xvfb"), reason="needs Xvfb")
+pytestmark = needs_screen
 TRAINS = {"electric": ["electric", "coach"], "diesel": ["diesel", "coach"], "steam": ["steam", "tender", "steam"]}
 
 
@@ -96,6 +94,19 @@ def test_a_lever_is_dragged_in_the_velaro(play, tmp_path, content):
     path = write_activity(tmp_path, plain_line(2000, start_m=500)).parents[1] / "PATHS/test.pat"
     request = RunRequest(path=path, consist=content / "TRAINS/CONSISTS/Velaro Single.con", installs=(content,))
     assert 0.2 < play(drag_the_throttle, request, ())[1] < 0.9
+
+
+def roll_between_keys(activity):
+    with seated(activity) as seat:
+        seat.do("keydown", "bracketleft", "keydown", "bracketright", "keyup", "bracketleft")
+        before = seat.cab.controls.engine_brake
+        seat.run(2)
+        seat.do("keyup", "bracketright")
+        return seat.cab.controls.engine_brake - before
+
+
+def test_a_lever_follows_the_key_that_is_still_held_when_the_opposite_one_is_let_go(play, tmp_path):
+    assert play(roll_between_keys, write_activity(tmp_path, plain_line(1000, start_m=100), ["diesel"])) > 0.1
 
 
 def work_the_windows(activity):

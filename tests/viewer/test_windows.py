@@ -127,6 +127,14 @@ def test_a_message_stops_the_clock_until_it_is_dismissed_and_a_timed_one_goes_by
         assert not box.is_open
 
 
+def test_a_dialog_hides_the_one_that_it_was_opened_from_until_it_is_closed(viewer):
+    menu, settings = viewer.hud.windows["pause_menu"], viewer.hud.windows["settings"]
+    act(viewer, "pause_menu", "settings")
+    assert (menu.height, settings.height > 0, viewer.updater.paused) == (0, True, True)
+    act(viewer, "pause_menu")
+    assert (menu.height > 0, settings.height) == (True, 0)
+
+
 def test_the_report_opens_once_when_the_run_ends(viewer):
     report = viewer.hud.windows["report"]
     with showing(viewer, ending="The train has arrived."):

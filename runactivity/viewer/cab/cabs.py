@@ -14,10 +14,10 @@ from runactivity.jit import Floats
 from runactivity.simulator.commands import Command
 from runactivity.simulator.physics.train_spec import TrainSpec
 from runactivity.simulator.simulator import Simulator
-from runactivity.simulator.snapshot import Snapshot, TrainView
+from runactivity.simulator.snapshot import Snapshot
 from runactivity.viewer.cab.flat_cab import FlatCab
+from runactivity.viewer.cab.footplate import Footplate, wire_volts_of
 from runactivity.viewer.cab.hand import Hold
-from runactivity.viewer.cab.readout import Readout
 from runactivity.viewer.cab.saloons import Saloons
 from runactivity.viewer.cab.solid_cab import SolidCab
 from runactivity.viewer.cab.stage import Form, Stage
@@ -62,14 +62,14 @@ class Cabs:
         self._display, self._hand_over, self._send = display, loader.hand_over, send
         self._stock, self._problems = simulator.railway.stock, simulator.problems
         self._field_of_view_deg = simulator.settings.field_of_view_deg
+        self._wire_volts = wire_volts_of(simulator.route_file)
         self._stage, self._saloons = Stage(display, world.scene), Saloons(self._stock, self._problems, self._hand_over)
         self._loaded: dict[End, list[Form]] = {}  # This and the next belong to the loader thread.
         self._wanted: End | None = None
         self._forms: list[Form] = []
         self.form: Form | None = None
         self._prefers_flat, self._is_hidden = False, False
-        self._now: Readout | None = None
-        self._indicated: Snapshot | None = None
+        self._now: Footplate | None = None
         self._hold: Hold | None = None
 
     def jobs(self, snapshot: Snapshot) -> list[Job]:
@@ -98,7 +98,7 @@ class Cabs:
 
     def _enter(self, forms: list[Form]) -> None:
         self.release()
-        self._forms, self.form, self._indicated = forms, forms[-self._prefers_flat], None
+        self._forms, self.form, self._now = forms, forms[-self._prefers_flat], None
         self._stage.prepare(self.form)
 
     @property
@@ -118,19 +118,16 @@ class Cabs:
         if model is None or view.train is None or view.inside is None:
             self._stage.put(None)
         elif view.in_cab and train and self.form and not self._is_hidden:
-            now = self._indicate(self.form, frame.snapshot, train)
-            self._stage.show(self.form, view, model.frame_of(view.inside), now.controls["cab_light"] > 0)
+            now = self._indicate(self.form, frame.snapshot)
+            self._stage.show(self.form, view, model.frame_of(view.inside), now.controls.cab_light > 0)
         elif not view.in_cab and (saloon := self._saloons.inside(view.train.vehicles[view.inside].type)):
             self._stage.show(saloon, view, model.frame_of(view.inside), False, _SALOON_LIGHT)
         else:
             self._stage.put(None)
 
-    def _indicate(self, form: Form, snapshot: Snapshot, train: TrainView) -> Readout:
-        if self._now is None or self._now.spec is not train.spec:
-            self._now = Readout(train)
-        if snapshot is not self._indicated:
-            self._indicated = snapshot
-            self._now.read(snapshot, train)
+    def _indicate(self, form: Form, snapshot: Snapshot) -> Footplate:
+        if self._now is None or self._now.snapshot is not snapshot:
+            self._now = Footplate(snapshot, self._wire_volts)
             form.indicate(self._now)
         return self._now
 
@@ -158,10 +155,6 @@ class Cabs:
         """The name of the simulator's control that is under that pixel."""
         grip = self.form.grip_at((x, y)) if self.form and self.form is self._stage.shown else None
         return grip.switch.control if grip else None
-
-    def place_of(self, control: str) -> tuple[float, float] | None:
-        grips = self.form.grips() if self.form else []
-        return next((grip.middle for grip in grips if grip.switch.control == control), None)
 
     def press(self, x: float, y: float) -> bool:
         """Says whether there was a control to take hold of."""

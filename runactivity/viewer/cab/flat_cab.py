@@ -10,10 +10,10 @@ from runactivity.content.cabs import Cab, background_name
 from runactivity.formats.cab_view import HEIGHT, WIDTH, CabControl, Viewpoint
 from runactivity.formats.problems import Problems, UnusableFile
 from runactivity.viewer.cab.flat_controls import FlatControls, simple_controls
+from runactivity.viewer.cab.footplate import Footplate
 from runactivity.viewer.cab.hand import Grip, Pixel, can_be_worked, drag_direction
 from runactivity.viewer.cab.indications import Instrument, refresh
 from runactivity.viewer.cab.pictures import Lighting, Pictures
-from runactivity.viewer.cab.readout import Readout
 from runactivity.viewer.cab.sprites import AFTER_WORLD, Cutting, Sprites, draw_opaque_first, picture_texture
 
 FEWEST_ROWS = 340  # A window that would show less of the cab's height gets bars at its sides instead.
@@ -114,7 +114,7 @@ class FlatCab:
         self._controls_node.set_texture(self._sheets[lighting])
         (self._controls_node.hide if self.view else self._controls_node.show)(AFTER_WORLD)
 
-    def indicate(self, now: Readout) -> None:
+    def indicate(self, now: Footplate) -> None:
         if refresh(self._instruments, now):
             self._sprites.buffer.send()
 
@@ -126,9 +126,9 @@ class FlatCab:
         fit = self.fit
         x, y = (at[0] - fit.left) / fit.scale, (at[1] - fit.top) / fit.scale
         under = [
-            self._grip(control)
-            for control in self._worked
-            if self.view == 0 and 0 <= x - (box := control.box)[0] <= box[2] and 0 <= y - box[1] <= box[3]
+            grip
+            for grip in self.grips()
+            if 0 <= x - (box := grip.control.box)[0] <= box[2] and 0 <= y - box[1] <= box[3]
         ]
         return min(under, key=lambda grip: math.dist(grip.middle, at), default=None)
 

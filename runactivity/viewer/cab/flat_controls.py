@@ -7,10 +7,10 @@ from typing import Any
 from runactivity.formats.cab_view import CELLS_PER_POINT, CabControl, Colour, Colours
 from runactivity.formats.problems import UnusableFile
 from runactivity.viewer.cab import indications
+from runactivity.viewer.cab.footplate import Reading
 from runactivity.viewer.cab.indications import DARK, Instrument, Rgb
 from runactivity.viewer.cab.pictures import Pictures
 from runactivity.viewer.cab.readings import reading_of
-from runactivity.viewer.cab.readout import Reading
 from runactivity.viewer.cab.sprites import MOST_GLYPHS, WHITE, Cutting, Sheet, Sprites, text_width
 
 Box = tuple[float, float, float, float]
@@ -23,7 +23,7 @@ def simple_controls(control: CabControl) -> list[CabControl]:
     if control.kind == "dialclock":
         hands = (("HOUR", 12, control.hours), ("MINUTE", 60, control.minutes), ("SECOND", 60, control.seconds))
         return [
-            CabControl(kind="dial", type=f"ORTS_{name}DIAL", scale=(0, top), **dict(hand))
+            CabControl(kind="dial", type=f"ORTS_{name}DIAL", scale=(0, top), **hand.given)
             for name, top, hand in hands
             if hand
         ]

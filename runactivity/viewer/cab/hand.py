@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from runactivity.formats.cab_view import CabControl
 from runactivity.simulator.commands import Command, SetControl, ToggleControl
 from runactivity.simulator.levers import Lever
+from runactivity.viewer.cab.footplate import Footplate
 from runactivity.viewer.cab.readings import SHARES, combined_handle
-from runactivity.viewer.cab.readout import Readout
 from runactivity.viewer.cab.switches import WORKED, Action, Switch
 
 Pixel = tuple[float, float]
@@ -38,12 +38,12 @@ def drag_direction(control: CabControl) -> Pixel:
 class Hold:
     """From the press of the button to its release."""
 
-    def __init__(self, grip: Grip, at: Pixel, now: Readout) -> None:
-        self._grip, self._from, self._levers = grip, at, now.snapshot.levers
+    def __init__(self, grip: Grip, at: Pixel, now: Footplate) -> None:
+        self._grip, self._from, self._levers = grip, at, now.levers
         self._name, self._action = grip.switch.control, grip.switch.action
-        self._handle = combined_handle(now.cab) if grip.control.type == "CP_HANDLE" else None
-        self._began = SHARES["CP_HANDLE"](now) if self._handle else now.controls[self._name]
-        self._sent = dict(now.controls)
+        self._handle = combined_handle(now) if grip.control.type == "CP_HANDLE" else None
+        self._began = SHARES["CP_HANDLE"](now) if self._handle else now.control(self._name)
+        self._sent = now.controls._asdict()
 
     def press(self) -> list[Command]:
         if self._action is Action.TOGGLE:
@@ -71,12 +71,12 @@ class Hold:
         if self._handle:
             split, brake = self._handle
             values = {"throttle": 1 - position / split, brake: (position - split) / (1 - split)}
-        return {name: _resting_place(self._levers[name], value) for name, value in values.items()}
+        return {name: resting_place(self._levers[name], round(value, 2)) for name, value in values.items()}
 
 
-def _resting_place(lever: Lever, value: float) -> float:
+def resting_place(lever: Lever, value: float) -> float:
     """A lever stays where it is put within a range, and otherwise falls into the nearest notch."""
-    value = min(max(round(value, 2), lever.minimum), lever.maximum)
+    value = min(max(value, lever.minimum), lever.maximum)
     if lever.notch_at(value)[0].smooth:
         return value
     return min((notch.value for notch in lever.notches), key=lambda place: abs(place - value))

@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from runactivity.formats.cab_view import MAX_FRAMES, CabControl, Colours
+from runactivity.viewer.cab.footplate import Footplate, Reading
 from runactivity.viewer.cab.readings import SHARES
-from runactivity.viewer.cab.readout import Reading, Readout
 
 Rgb = tuple[float, float, float]
 Shown = TypeVar("Shown")
@@ -25,25 +25,25 @@ _CLOSE = 1e-5
 
 @dataclass(slots=True)
 class Instrument:
-    indicate: Callable[[Readout], Any]
+    indicate: Callable[[Footplate], Any]
     draw: Callable[[Any], None]
     shown: Any = None
 
 
-def refresh(instruments: list[Instrument], now: Readout) -> bool:
+def refresh(instruments: list[Instrument], cab: Footplate) -> bool:
     """Redraws those whose indication has changed, and says whether there were any."""
     changed = False
     for instrument in instruments:
-        if (indication := instrument.indicate(now)) != instrument.shown:
+        if (indication := instrument.indicate(cab)) != instrument.shown:
             instrument.draw(indication)
             instrument.shown, changed = indication, True
     return changed
 
 
-def _of_reading(read: Reading, convert: Callable[[float], Shown]) -> Callable[[Readout], Shown]:
+def _of_reading(read: Reading, convert: Callable[[float], Shown]) -> Callable[[Footplate], Shown]:
     """Most readings stay as they are from one tick to the next, so the last answer is kept."""
     remembered = lru_cache(maxsize=1)(convert)
-    return lambda now: remembered(read(now))
+    return lambda cab: remembered(read(cab))
 
 
 def grid_of(control: CabControl) -> tuple[int, int, int]:
@@ -56,7 +56,7 @@ def grid_of(control: CabControl) -> tuple[int, int, int]:
 def on_scale(control: CabControl, read: Reading) -> Reading:
     """A lever's value from 0 to 1 is spread over a larger scale, which may be in notches or per cent."""
     top = control.scale[1]
-    return (lambda now: read(now) * top) if control.type in SHARES and top > 1 else read
+    return (lambda cab: read(cab) * top) if control.type in SHARES and top > 1 else read
 
 
 def share_of_scale(control: CabControl, read: Reading) -> Reading:
@@ -65,18 +65,18 @@ def share_of_scale(control: CabControl, read: Reading) -> Reading:
     return _of_reading(read, lambda value: round(min(max((value - low) * steps_per_unit, 0), _STEPS)) / _STEPS)
 
 
-def frame_shown(control: CabControl, read: Reading) -> Callable[[Readout], int]:
+def frame_shown(control: CabControl, read: Reading) -> Callable[[Footplate], int]:
     count = grid_of(control)[0]
     if control.kind == "ortsanimateddisplay":
         return _cycling(control, read, count)
     pick = _lever_frame(control, read, count) if control.type in SHARES else _state_frame(control, read, count)
     if not (flashing := {frame for frame, state in enumerate(control.states) if state.flashes}):
         return pick
-    return lambda now: DARK if (frame := pick(now)) in flashing and now.snapshot.clock_s // FLASH_S % 2 else frame
+    return lambda cab: DARK if (frame := pick(cab)) in flashing and cab.snapshot.clock_s // FLASH_S % 2 else frame
 
 
-def _cycling(control: CabControl, read: Reading, count: int) -> Callable[[Readout], int]:
-    return lambda now: round((count - 1) * swing(now.snapshot.clock_s / control.cycle_s)) if read(now) else 0
+def _cycling(control: CabControl, read: Reading, count: int) -> Callable[[Footplate], int]:
+    return lambda cab: round((count - 1) * swing(cab.snapshot.clock_s / control.cycle_s)) if read(cab) else 0
 
 
 def swing(cycles: float) -> float:
@@ -92,7 +92,7 @@ def _positions(control: CabControl, count: int) -> list[int]:
     return [min(position - lowest, count - 1) for position in positions]
 
 
-def _state_frame(control: CabControl, read: Reading, count: int) -> Callable[[Readout], int]:
+def _state_frame(control: CabControl, read: Reading, count: int) -> Callable[[Footplate], int]:
     frames = _positions(control, count)
     if len(frames) < 2 or len(frames) != len(control.values) - 1:
         frames = list(range(count))
@@ -115,16 +115,16 @@ def frame_values(control: CabControl, count: int) -> list[float]:
     return np.linspace(low, high, count).tolist()
 
 
-def _lever_frame(control: CabControl, read: Reading, count: int) -> Callable[[Readout], int]:
+def _lever_frame(control: CabControl, read: Reading, count: int) -> Callable[[Footplate], int]:
     first_frames = {value: frame for frame, value in reversed(list(enumerate(frame_values(control, count))))}
     values = sorted(first_frames)
     by_value = _of_reading(read, lambda value: first_frames[values[max(bisect_right(values, value + _CLOSE) - 1, 0)]])
 
-    def by_notch(now: Readout) -> int:
-        notches = now.snapshot.levers["dynamic_brake"].notches
+    def by_notch(cab: Footplate) -> int:
+        notches = cab.levers["dynamic_brake"].notches
         if len(notches) <= 2 or any(notch.smooth for notch in notches):
-            return by_value(now)
-        return min(max(sum(notch.value <= read(now) + _CLOSE for notch in notches) - 1, 0), count - 1)
+            return by_value(cab)
+        return min(max(sum(notch.value <= read(cab) + _CLOSE for notch in notches) - 1, 0), count - 1)
 
     return by_notch if control.type.startswith("DYNAMIC_BRAKE") else by_value
 
@@ -154,24 +154,24 @@ def colouring(control: CabControl) -> Callable[[float], Rgb]:
     return colour
 
 
-def bar_shown(control: CabControl, read: Reading) -> Callable[[Readout], tuple[float, float, Rgb]]:
+def bar_shown(control: CabControl, read: Reading) -> Callable[[Footplate], tuple[float, float, Rgb]]:
     """Where a bar starts and ends, as shares of its box, and its colour."""
     (low, high), share, colour = control.scale, share_of_scale(control, read), colouring(control)
     zero = -low / (high - low) if low < 0 < high else 0.0
 
-    def bar(now: Readout) -> tuple[float, float, Rgb]:
-        reached = share(now)
+    def bar(cab: Footplate) -> tuple[float, float, Rgb]:
+        reached = share(cab)
         return min(zero, reached), max(zero, reached), colour(low + reached * (high - low))
 
     return bar
 
 
-def text_shown(control: CabControl, read: Reading) -> Callable[[Readout], tuple[str, Rgb]]:
+def text_shown(control: CabControl, read: Reading) -> Callable[[Footplate], tuple[str, Rgb]]:
     colour = colouring(control)
     if control.type == "CLOCK":
-        return _of_reading(lambda now: read(now) // 1, lambda clock_s: (_time(int(clock_s), control), colour(0)))
+        return _of_reading(lambda cab: read(cab) // 1, lambda clock_s: (_time(int(clock_s), control), colour(0)))
     (low, high), read = control.scale, on_scale(control, read)
-    is_bounded = "scale" in control.model_fields_set and low < high
+    is_bounded = "scale" in control.given and low < high
 
     def figure(value: float) -> tuple[str, Rgb]:
         value = min(max(value, low), high) if is_bounded else value
@@ -179,7 +179,7 @@ def text_shown(control: CabControl, read: Reading) -> Callable[[Readout], tuple[
         digits = control.leading_zeros + 1 + decimals + (decimals > 0)
         return f"{value:z0{digits}.{decimals}f}", colour(value)
 
-    return (lambda now: figure(read(now))) if _choices(control.decreasing) else _of_reading(read, figure)
+    return (lambda cab: figure(read(cab))) if _choices(control.decreasing) else _of_reading(read, figure)
 
 
 def _time(clock_s: int, control: CabControl) -> str:

@@ -10,10 +10,10 @@ from runactivity.content.cabs import Cab
 from runactivity.formats.problems import Problems
 from runactivity.formats.shape import Shape, read_shape
 from runactivity.jit import Floats
+from runactivity.viewer.cab.footplate import Footplate
 from runactivity.viewer.cab.hand import Grip, Pixel, drag_direction
 from runactivity.viewer.cab.indications import refresh
 from runactivity.viewer.cab.pictures import Lighting
-from runactivity.viewer.cab.readout import Readout
 from runactivity.viewer.cab.solid_mesh import SolidMesh
 from runactivity.viewer.cab.solid_parts import SolidParts
 from runactivity.viewer.cameras import View
@@ -73,7 +73,7 @@ class SolidCab:
             self._lighting = lighting
             self.node.set_shader_inputs(lighting=int(lighting), seat=p3d.LVecBase3(*self.cab.viewpoints[0].eye_m))
 
-    def indicate(self, now: Readout) -> None:
+    def indicate(self, now: Footplate) -> None:
         if refresh(self._parts.instruments, now):
             self._parts.sprites.buffer.send()
 

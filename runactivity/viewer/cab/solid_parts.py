@@ -12,11 +12,11 @@ from runactivity.formats.problems import Problems, UnusableFile
 from runactivity.formats.shape import Shape
 from runactivity.jit import Floats
 from runactivity.viewer.cab import indications
+from runactivity.viewer.cab.footplate import Footplate, Reading
 from runactivity.viewer.cab.hand import can_be_worked
 from runactivity.viewer.cab.indications import Instrument, Rgb
 from runactivity.viewer.cab.pictures import Pictures
 from runactivity.viewer.cab.readings import reading_of
-from runactivity.viewer.cab.readout import Reading, Readout
 from runactivity.viewer.cab.sprites import ADVANCE, MOST_GLYPHS, Cutting, Sheet, Sprites, text_width
 from runactivity.viewer.shape_surfaces import parents_first, rest_matrices
 from runactivity.viewer.trains.rig import last_frame
@@ -36,9 +36,9 @@ def _following(name: str) -> Reading:
     """How far a door has opened, or where a wiper is in its sweep. A wiper finishes the sweep that it is in."""
     progress, clock_s = 0.0, 0.0
 
-    def share(now: Readout) -> float:
+    def share(now: Footplate) -> float:
         nonlocal progress, clock_s
-        passed_s, clock_s, wanted = abs(now.snapshot.clock_s - clock_s), now.snapshot.clock_s, now.controls[name]
+        passed_s, clock_s, wanted = abs(now.snapshot.clock_s - clock_s), now.snapshot.clock_s, now.control(name)
         if name != "wipers":
             progress += min(max(wanted - progress, -passed_s / _DOOR_S), passed_s / _DOOR_S)
             return progress

@@ -100,13 +100,13 @@ class Cameras:
         self.view = self._near(np.array([x, self._ground.height_at(x, z), z]))
         self.choose("free")
 
-    def follow(self, train: int | None) -> str:
+    def follow(self, train: int | None) -> str | None:
         self._followed = train
         is_other = self.train is not self._snapshot.player
         self._followed = train if is_other else None
         if self.name == "free" or (self.name == "cab" and is_other):
             self.name = "front"
-        return f"Watching {self.train.name}" if self.train else "There is no train to watch yet"
+        return None if self.train else "There is no train to watch yet"
 
     def update(self, snapshot: Snapshot, models: dict[TrainSpec, TrainModel], steering: Steering) -> View:
         before, self._snapshot = self._snapshot.player, snapshot
@@ -162,7 +162,7 @@ class Cameras:
             self._free_views.rotate(int(self.name == "free"))
             self.name = "free"
 
-    def _next_train(self) -> str:
+    def _next_train(self) -> str | None:
         trains = [train.id for train in self._snapshot.trains]
         return self.follow(trains[(trains.index(self.train.id) + 1) % len(trains)] if self.train else None)
 

@@ -3,8 +3,8 @@
 import math
 
 from runactivity.simulator.snapshot import Snapshot
-from runactivity.viewer.hud.braking import aspect_look, next_signal
-from runactivity.viewer.hud.footplate import Footplate
+from runactivity.viewer.cab.footplate import Footplate
+from runactivity.viewer.hud.braking import aspect_look
 from runactivity.viewer.hud.units import DisplayUnits
 
 _IN_FULL = {"km/h": "kilometres an hour", "mph": "miles an hour", "m": "metres", "km": "kilometres"}
@@ -12,7 +12,7 @@ _IN_FULL |= {"yd": "yards", "mi": "miles"}
 
 
 def speed(snapshot: Snapshot, units: DisplayUnits) -> str:
-    cab = Footplate(snapshot.trains[0])
+    cab = Footplate(snapshot)
     words = f"{_spoken(units.speed(cab.speed_mps))}. Limit {units.limit(cab.now.limit_mps).split()[0]}."
     if snapshot.next_limit:
         away_m, speed_mps = snapshot.next_limit
@@ -21,7 +21,7 @@ def speed(snapshot: Snapshot, units: DisplayUnits) -> str:
 
 
 def signal(snapshot: Snapshot, units: DisplayUnits) -> str:
-    if (ahead := next_signal(snapshot)) is None:
+    if (ahead := Footplate(snapshot).next_signal) is None:
         return "No signal ahead."
     limit = f", at {units.bare_speed(ahead.speed_mps)}" if 0 < ahead.speed_mps < math.inf else ""
     return f"Signal in {_spoken(units.distance(ahead.at_m - snapshot.front_m))}: {aspect_look(ahead.aspect)[0]}{limit}."

@@ -10,6 +10,7 @@ from runactivity.reports.units import Units
 from runactivity.session import Session
 from runactivity.settings.store import change_settings
 from runactivity.simulator.snapshot import Snapshot
+from runactivity.viewer.cab.footplate import Footplate, wire_volts_of
 from runactivity.viewer.cameras.director import Cameras
 from runactivity.viewer.hud.overlay import Overlay
 from runactivity.viewer.hud.places import Places
@@ -31,11 +32,18 @@ class Desk:
         self.said: deque[str] = deque()  # Not yet shown.
         self.awaited_key: str | None = None  # The action that the next key will be given to.
         self.frame_s = 0.0  # Smoothed.
+        self._footplate: Footplate | None = None
         self._follow_settings()
 
     @property
     def snapshot(self) -> Snapshot:
         return self.updater.interval.after
+
+    def footplate(self, snapshot: Snapshot) -> Footplate:
+        """There must be a player. The windows of one frame share it."""
+        if self._footplate is None or self._footplate.snapshot is not snapshot:
+            self._footplate = Footplate(snapshot, wire_volts_of(self.simulator.route_file))
+        return self._footplate
 
     @property
     def waits_for_player(self) -> bool:

@@ -11,9 +11,9 @@ from runactivity.viewer.frame import Frame
 from runactivity.viewer.hud.canvas import CENTRE, Canvas
 from runactivity.viewer.hud.desk import Desk
 from runactivity.viewer.hud.glyphs import QUAD_BYTES, QUAD_FLOATS
+from runactivity.viewer.hud.names import train_name, vehicle_label
 from runactivity.viewer.hud.overlay import Layer
 from runactivity.viewer.hud.style import AMBER, BACKING, BLUE, ORANGE, SMALL, Colour
-from runactivity.viewer.hud.windows.operations import vehicle_label
 from runactivity.viewer.trains.train_model import TrainModel
 
 PLATFORM_M, SIDING_M, TRAIN_M, VEHICLE_M = 1000.0, 500.0, 1500.0, 300.0  # How far away each is still named.
@@ -86,7 +86,7 @@ class Labels:
                 for vehicle in range(len(train.spec.vehicles)) if self._names_vehicles else (train.spec.lead,):
                     point = model.frame_of(vehicle)[3]
                     if (apart_m := math.dist(point, eye)) < (VEHICLE_M if self._names_vehicles else TRAIN_M):
-                        name = vehicle_label(train, vehicle) if self._names_vehicles else train.name
+                        name = vehicle_label(train, vehicle) if self._names_vehicles else train_name(train)
                         found.append(Label(apart_m, name, BLUE, point, (model, vehicle)))
         return sorted(found, key=lambda label: label.away_m)
 

@@ -3,15 +3,13 @@
 from typing import NamedTuple
 
 from runactivity.simulator.brake_handles import notch_name
-from runactivity.simulator.levers import Lever
-from runactivity.simulator.physics.records import DIESEL, ELECTRIC, NO_TABLE, RUNNING, STEAM
-from runactivity.simulator.physics.steam import FULL_WATER, LOW_WATER, WATER_KG_M3
-from runactivity.viewer.hud.footplate import Footplate
+from runactivity.simulator.physics.records import DIESEL, ELECTRIC, NO_TABLE, RUNNING, STEAM, UNPOWERED
+from runactivity.viewer.cab.footplate import Footplate
 from runactivity.viewer.hud.style import AMBER, BLUE, GREEN, ORANGE, RED, WHITE, Colour
 from runactivity.viewer.hud.units import DisplayUnits, slope
 
 
-class Reading(NamedTuple):
+class Row(NamedTuple):
     label: str
     value: str
     colour: Colour = WHITE
@@ -51,8 +49,8 @@ def title(control: str, cab: Footplate) -> str:
     return named.get(control) or control.replace("_", " ").capitalize()
 
 
-def position(control: str, cab: Footplate, levers: dict[str, Lever]) -> str:
-    value, lever = getattr(cab.controls, control), levers[control]
+def position(control: str, cab: Footplate) -> str:
+    value, lever = cab.control(control), cab.levers[control]
     if control == "reverser":
         direction = "Forward" if value > 0 else "Reverse" if value < 0 else "Neutral"
         return f"{direction} {abs(value):.0%}" if 0 < abs(value) < 1 else direction
@@ -68,39 +66,38 @@ def position(control: str, cab: Footplate, levers: dict[str, Lever]) -> str:
     return names[min(round(abs(value)), len(names) - 1)]
 
 
-def lever_readings(cab: Footplate, levers: dict[str, Lever]) -> list[Reading]:
-    def lever(control: str, colour: Colour) -> Reading:
-        share = getattr(cab.controls, control) / (levers[control].maximum or 1)
-        return Reading(title(control, cab), position(control, cab, levers), colour, share)
+def lever_readings(cab: Footplate) -> list[Row]:
+    def lever(control: str, colour: Colour) -> Row:
+        share = cab.control(control) / (cab.levers[control].maximum or 1)
+        return Row(title(control, cab), position(control, cab), colour, share)
 
-    by_autopilot = Reading("Train brake", f"{cab.now.brake_share:.0%}", ORANGE, cab.now.brake_share)
     rows = [
-        Reading(title("reverser", cab), position("reverser", cab, levers)),
+        Row(title("reverser", cab), position("reverser", cab)),
         lever("throttle", GREEN),
-        by_autopilot if cab.now.autopilot else lever("train_brake", ORANGE),
+        lever("train_brake", ORANGE),
         lever("engine_brake", ORANGE),
     ]
-    has_dynamic_brake = cab.engine_spec and cab.engine_spec.dynamic_table != NO_TABLE
+    has_dynamic_brake = cab.kind != UNPOWERED and cab.engine_spec.dynamic_table != NO_TABLE
     return [*rows, lever("dynamic_brake", BLUE)] if has_dynamic_brake else rows
 
 
-def line_readings(cab: Footplate, units: DisplayUnits) -> list[Reading]:
-    return [Reading("Limit", units.limit(cab.now.limit_mps)), Reading("Gradient", slope(cab.gradient))]
+def line_readings(cab: Footplate, units: DisplayUnits) -> list[Row]:
+    return [Row("Limit", units.limit(cab.now.limit_mps)), Row("Gradient", slope(cab.gradient))]
 
 
-def brake_readings(cab: Footplate, units: DisplayUnits) -> list[Reading]:
+def brake_readings(cab: Footplate, units: DisplayUnits) -> list[Row]:
     def both_ends(name: str, vacuum: bool) -> str:
         here, far = (units.pressure(pascals, vacuum) for pascals in cab.pressures(name))
         return f"{here.split()[0]}, rear {far}"
 
     return [
-        Reading("Brake pipe", both_ends("pipe_pa", cab.fixed.vacuum)),
-        Reading("Cylinder", both_ends("cylinder_pa", False)),
-        Reading("Main reservoir", units.pressure(cab.now.main_pa) + " ▲" * bool(cab.now.compressor_on)),
+        Row("Brake pipe", both_ends("pipe_pa", cab.fixed.vacuum)),
+        Row("Cylinder", both_ends("cylinder_pa", False)),
+        Row("Main reservoir", units.pressure(cab.now.main_pa) + " ▲" * bool(cab.now.compressor_on)),
     ]
 
 
-def engine_readings(cab: Footplate, units: DisplayUnits) -> list[Reading]:
+def engine_readings(cab: Footplate, units: DisplayUnits) -> list[Row]:
     spec, engine = cab.engine_spec, cab.engine
     if cab.kind == ELECTRIC:
         raised = ", ".join(
@@ -108,53 +105,51 @@ def engine_readings(cab: Footplate, units: DisplayUnits) -> list[Reading]:
         )
         breaker = "Closed" if engine.breaker_closed else "Waiting" if cab.controls.breaker else "Open"
         return [
-            Reading("Pantographs", raised.capitalize()),
-            Reading("Breaker", breaker),
-            Reading("Power", *(("On", WHITE) if engine.powered else ("Off", AMBER))),
+            Row("Pantographs", raised.capitalize()),
+            Row("Breaker", breaker),
+            Row("Power", *(("On", WHITE) if engine.powered else ("Off", AMBER))),
         ]
     if cab.kind == DIESEL:
         running = ("Stopped", "Starting", f"{engine.rpm:.0f} rpm")[engine.running]
         return [
-            Reading("Engine", running, WHITE if engine.running == RUNNING else AMBER),
-            *[Reading("Gear", str(engine.gear or "Neutral"))] * bool(spec.gear_count),
+            Row("Engine", running, WHITE if engine.running == RUNNING else AMBER),
+            *[Row("Gear", str(engine.gear or "Neutral"))] * bool(spec.gear_count),
             _level("Fuel", engine.fuel, spec.fuel_capacity),
         ]
     return _steam_readings(cab, units) if cab.kind == STEAM else []
 
 
-def lit_switches(cab: Footplate, levers: dict[str, Lever]) -> list[Reading]:
+def lit_switches(cab: Footplate) -> list[Row]:
     """What is usually off, and is now on."""
-    lit = [control for control in _SHOWN_WHEN_ON if getattr(cab.controls, control)]
-    lit += [control for control in ("hoses", "other_engines") if not getattr(cab.controls, control)]
-    rows = [Reading(title(name, cab), position(name, cab, levers), AMBER) for name in lit if is_fitted(name, cab)]
-    rows += [Reading("Wheels", "Slipping", RED)] * any(engine.slipping for engine in cab.engines)
-    return rows + [Reading("Autopilot", "On", BLUE)] * bool(cab.now.autopilot)
+    lit = [control for control in _SHOWN_WHEN_ON if cab.control(control)]
+    lit += [control for control in ("hoses", "other_engines") if not cab.control(control)]
+    rows = [Row(title(name, cab), position(name, cab), AMBER) for name in lit if is_fitted(name, cab)]
+    rows += [Row("Wheels", "Slipping", RED)] * cab.is_slipping
+    return rows + [Row("Autopilot", "On", BLUE)] * bool(cab.now.autopilot)
 
 
-def _level(label: str, amount: float, full: float) -> Reading:
+def _level(label: str, amount: float, full: float) -> Row:
     share = amount / (full or 1)
-    return Reading(label, f"{share:.0%}", BLUE if share > 0.15 else RED, share)
+    return Row(label, f"{share:.0%}", BLUE if share > 0.15 else RED, share)
 
 
-def _steam_readings(cab: Footplate, units: DisplayUnits) -> list[Reading]:
+def _steam_readings(cab: Footplate, units: DisplayUnits) -> list[Row]:
     spec, engine, controls = cab.engine_spec, cab.engine, cab.controls
     rows = [
-        Reading("Boiler", units.pressure(engine.boiler_pa) + ", blowing off" * bool(engine.safety_valve)),
-        Reading("Steam, kg/s", f"{engine.steam_made_kg_s:.1f} made, {engine.steam_used_kg_s:.1f} used"),
-        _level(
-            "Water glass", engine.boiler_water_kg / WATER_KG_M3 / spec.boiler_m3 - LOW_WATER, FULL_WATER - LOW_WATER
-        ),
+        Row("Boiler", units.pressure(engine.boiler_pa) + ", blowing off" * bool(engine.safety_valve)),
+        Row("Steam, kg/s", f"{engine.steam_made_kg_s:.1f} made, {engine.steam_used_kg_s:.1f} used"),
+        _level("Water glass", cab.water_glass, 1.0),
         _level("Coal", engine.fuel, spec.fuel_capacity),
         _level("Tender water", engine.tender_water_kg, spec.water_capacity_kg),
-        Reading("Fireman", "You" if controls.manual_firing else "Automatic"),
+        Row("Fireman", "You" if controls.manual_firing else "Automatic"),
     ]
     if not controls.manual_firing:
         return rows
     injectors = (controls.injector_1, controls.injector_1_flow), (controls.injector_2, controls.injector_2_flow)
     return [
         *rows,
-        Reading("Fire; firing", f"{engine.fire_kg / spec.ideal_fire_kg:.0%}; {controls.firing_rate:.0%}"),
-        Reading("Blower; damper", f"{controls.blower:.0%}; {controls.damper:.0%}"),
-        Reading("Fire door", f"{controls.fire_door:.0%}"),
-        Reading("Injectors", ", ".join(f"{flow:.0%} {'on' if is_on else 'off'}" for is_on, flow in injectors)),
+        Row("Fire; firing", f"{engine.fire_kg / spec.ideal_fire_kg:.0%}; {controls.firing_rate:.0%}"),
+        Row("Blower; damper", f"{controls.blower:.0%}; {controls.damper:.0%}"),
+        Row("Fire door", f"{controls.fire_door:.0%}"),
+        Row("Injectors", ", ".join(f"{flow:.0%} {'on' if is_on else 'off'}" for is_on, flow in injectors)),
     ]

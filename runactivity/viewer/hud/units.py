@@ -2,11 +2,11 @@
 
 import math
 
-from runactivity.formats.units import FOOT
+from runactivity.formats.units import FOOT, HORSEPOWER, POUND, POUND_FORCE
 from runactivity.reports.units import Units, clock
 
 MILE = 5280 * FOOT
-POUND_FORCE, HORSEPOWER, SHORT_TON = 4.448222, 745.7, 907.185
+SHORT_TON = 2000 * POUND
 NO_LIMIT_MPS = 200.0  # And anything faster.
 NOTHING = "\N{EN DASH}"
 

@@ -103,9 +103,10 @@ class WindowManager:
         if has_moved or elapsed_s == 0:
             self.paint_all_again()
         self._credit = min(self._credit + elapsed_s * PAINTINGS_PER_S, 1 + elapsed_s * PAINTINGS_PER_S)
-        due = []
+        due, dialog = [], self.dialog
         for window in self._windows:
-            if window.is_open and (snapshot.player or not window.needs_player):
+            is_covered = window.is_dialog and window is not dialog
+            if window.is_open and not is_covered and (snapshot.player or not window.needs_player):
                 window.age_s += elapsed_s
                 if window.age_s >= window.refresh_s:
                     due.append(window)

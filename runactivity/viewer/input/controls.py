@@ -31,6 +31,7 @@ class Controls:
         self._held: dict[str, list[str]] = {}  # Each key or button that is down, and its actions.
         self._pressed_at: dict[str, int] = {}  # Each action's tick.
         self._letting_go: set[str] = set()
+        self._pushed_by: dict[str, str] = {}  # For each lever, the action that last pushed it.
 
     @property
     def is_holding(self) -> bool:
@@ -95,7 +96,11 @@ class Controls:
         if action in _TURNTABLE:
             self._desk.send(SetControl("turntable", _TURNTABLE[action] * pressed))
         elif action in DRIVING_KEYS and (command := driving_command(action, pressed)):
-            self._desk.send(command)
+            if isinstance(command, PushLever) and pressed:
+                self._pushed_by[command.control] = action
+            # Fingers overlap as they roll from one of a lever's keys to the other, and the second must go on working.
+            if not isinstance(command, PushLever) or self._pushed_by.get(command.control) == action:
+                self._desk.send(command)
 
     def _dialog_takes(self, key: str) -> bool:
         desk, manager = self._desk, self._hud.manager

@@ -12,6 +12,7 @@ from runactivity.settings.store import settings_file
 from runactivity.simulator.commands import Command, SetControl
 from runactivity.simulator.levers import Lever
 from runactivity.simulator.physics.records import CONTROL_NAMES
+from runactivity.viewer.cab.hand import resting_place
 from runactivity.viewer.input.bindings import TRIGGERS
 
 DEAD_ZONE = 0.2
@@ -71,13 +72,7 @@ class Gamepads:
                 share = share if axis == signed else 1 - share
                 share = round(share) if abs(share - round(share)) < 2 * LEAST_MOVE else share  # The ends are exact.
                 if abs(share - self._resting.setdefault(control, share)) >= LEAST_MOVE:
-                    self._resting[control] = share
-                    yield SetControl(control, _position(levers[control], share))
-
-
-def _position(lever: Lever, share: float) -> float:
-    """Outside a smooth range, the lever drops into the nearest notch."""
-    value = lever.minimum + share * (lever.maximum - lever.minimum)
-    if lever.notch_at(value)[0].smooth:
-        return value
-    return min((notch.value for notch in lever.notches), key=lambda detent: abs(detent - value))
+                    self._resting[control], lever = share, levers[control]
+                    yield SetControl(
+                        control, resting_place(lever, lever.minimum + share * (lever.maximum - lever.minimum))
+                    )

@@ -86,8 +86,8 @@ class AmbientSounds:
 
     def _load_cue(self, name: str, heard: str) -> Script:
         cameras = {"cab": heard != "passenger", "seat": heard != "cab", "outside": heard in ("everywhere", "at")}
-        on = Conditions.model_validate(cameras | {"distance_m": _CUE_REACH_M})
-        off = Conditions.model_validate({name: not on for name, on in cameras.items()} | {"distance_m": _CUE_REACH_M})
+        on = Conditions(distance_m=_CUE_REACH_M, **cameras)
+        off = Conditions(distance_m=_CUE_REACH_M, **{name: not on for name, on in cameras.items()})
         trigger = Trigger(kind=sms.INITIAL, command=Command(kind=sms.ONE_SHOT, files=[WaveName(name=name)]))
         group = Group(activation=on, deactivation=off, stereo=heard != "at", streams=[Stream(triggers=[trigger])])
         return self._library.for_group(group, self._scenario.route.folder / "SOUND" / name)

@@ -112,20 +112,16 @@ def listen(
 
 
 @subkernel
-def _follow(tables: Floats, emitter: Record, channel: int, table: int) -> float:
-    """Flat beyond its ends."""
-    table += emitter.first_table
-    return look_up(tables, table, clamp(emitter.values[channel], tables[table + 1], tables[table + int(tables[table])]))
-
-
-@subkernel
 def _weigh(tables: Floats, emitter: Record, stream: Record) -> None:
-    gain = emitter.gain * stream.volume
+    """Its curves are flat beyond their ends."""
+    gain, pitch = emitter.gain * stream.volume, emitter.doppler
     for curve in range(stream.curve_count):
-        gain *= _follow(tables, emitter, stream.volume_curves[curve, 0], stream.volume_curves[curve, 1])
-    pitch = emitter.doppler
-    if stream.pitch_curve[1]:
-        pitch *= _follow(tables, emitter, stream.pitch_curve[0], stream.pitch_curve[1]) / stream.curve_hz
+        value, table = emitter.values[stream.curves[curve, 0]], emitter.first_table + stream.curves[curve, 1]
+        factor = look_up(tables, table, clamp(value, tables[table + 1], tables[table + int(tables[table])]))
+        if curve < stream.volume_curve_count:
+            gain *= factor
+        else:
+            pitch *= factor / stream.curve_hz
     stream.gain, stream.pitch = min(gain, 1.0), clamp(pitch, 0.02, 8.0)
     stream.loudness = stream.gain * stream.power * (_LOYALTY if stream.voiced else 1.0)
 
@@ -142,45 +138,44 @@ def _rank(loudest: Floats, loudness: float) -> None:
 
 
 @subkernel
-def _has_changed(emitter: Record, stream: Record) -> bool:
-    """By enough to be heard."""
-    sent, turned = stream.sent, 0.0
-    for axis in range(3):
-        turned += abs(emitter.bearing[axis] - sent[2 + axis])
-    return abs(stream.gain - sent[0]) > 0.02 * sent[0] or abs(stream.pitch - sent[1]) > 0.001 or turned > 0.05
+def _needs_order(emitter: Record, stream: Record, is_heard: bool) -> bool:
+    """Whether it gains or loses its voice, or has changed by enough to be heard. If so, `sent` is the order."""
+    sent, bearing = stream.sent, emitter.bearing
+    turned = abs(bearing[0] - sent[2]) + abs(bearing[1] - sent[3]) + abs(bearing[2] - sent[4])
+    differs = (abs(stream.gain - sent[0]) > 0.02 * sent[0]) | (abs(stream.pitch - sent[1]) > 0.001) | (turned > 0.05)
+    if (is_heard == stream.voiced) & (not (is_heard & differs)):
+        return False
+    stream.voiced, sent[0], sent[1] = is_heard, stream.gain * is_heard, stream.pitch
+    sent[2], sent[3], sent[4] = bearing[0], bearing[1], bearing[2]
+    return True
 
 
 @kernel
-def choose(emitters: Records, streams: Records, tables: Floats, loudest: Floats, orders: Floats) -> tuple[int, float]:
-    """Voices go to the `len(loudest)` loudest streams. Returns how many orders there are, and the mix's likely peak.
+def choose(emitters: Records, streams: Records, tables: Floats, loudest: Floats, ordered: Ints) -> tuple[int, float]:
+    """Voices go to the `len(loudest)` loudest streams, and `ordered` lists those that the device must be told of.
 
-    An order is a stream, its gain, its pitch and its bearing. A gain of 0 takes its voice away.
+    Returns how many those are, and the mix's likely peak. `loudest` starts as zeros.
     """
-    for at in range(len(loudest)):
-        loudest[at] = 0.0
-    for emitter in emitters:
-        for row in range(emitter.first_stream, emitter.end_stream if emitter.on else 0):
-            streams[row].loudness = 0.0
-            if streams[row].playing:
-                _weigh(tables, emitter, streams[row])
-                _rank(loudest, streams[row].loudness)
-    floor, voices, count = max(loudest[-1], _MASKED * loudest[0], _INAUDIBLE), 0, 0
-    summed = highest = energy = 0.0
-    for emitter in emitters:
-        for row in range(emitter.first_stream, emitter.end_stream if emitter.on or emitter.was_on else 0):
+    for index in range(len(emitters)):
+        emitter = emitters[index]
+        for row in range(emitter.first_stream, emitter.end_stream * emitter.on):
             stream = streams[row]
-            is_heard = emitter.on and stream.loudness >= floor and voices < len(loudest)
-            gain = stream.gain if is_heard else 0.0
-            voices += is_heard
-            summed, highest = summed + gain * stream.peak, max(highest, gain * stream.peak)
-            energy += (gain * stream.power) ** 2
-            if is_heard != stream.voiced or (is_heard and _has_changed(emitter, stream)):
-                stream.voiced, stream.sent[0], stream.sent[1] = is_heard, gain, stream.pitch
-                for axis in range(3):
-                    stream.sent[2 + axis] = emitter.bearing[axis]
-                orders[count, 0] = row
-                for column in range(5):
-                    orders[count, 1 + column] = stream.sent[column]
+            stream.loudness = 0.0
+            if stream.playing:
+                _weigh(tables, emitter, stream)
+                _rank(loudest, stream.loudness)
+    floor, voices, count = max(loudest[-1], _MASKED * loudest[0] + _INAUDIBLE), 0, 0
+    summed = highest = energy = 0.0
+    for index in range(len(emitters)):
+        emitter = emitters[index]
+        for row in range(emitter.first_stream, emitter.end_stream * (emitter.on | emitter.was_on)):
+            stream = streams[row]
+            is_heard = emitter.on & (stream.loudness >= floor) & (voices < len(loudest))
+            if is_heard:
+                peak, power = stream.gain * stream.peak, stream.gain * stream.power
+                voices, summed, highest, energy = voices + 1, summed + peak, max(highest, peak), energy + power * power
+            if _needs_order(emitter, stream, is_heard):
+                ordered[count] = row
                 count += 1
         emitter.was_on = emitter.on
     return count, min(summed, highest + _CREST * math.sqrt(energy))

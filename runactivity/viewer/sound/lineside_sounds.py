@@ -87,10 +87,10 @@ class LinesideSounds:
                     self._stage.set_value(emitter, VARIABLE_1, spot.state(snapshot))
 
     def _gather(self, x: int, z: int) -> None:
-        near = {spot for dx in (-1, 0, 1) for dz in (-1, 0, 1) for spot in self._spots.get((x + dx, z + dz), ())}
+        near = [spot for dx in (-1, 0, 1) for dz in (-1, 0, 1) for spot in self._spots.get((x + dx, z + dz), ())]
         for spot in self._playing.keys() - near:
             self._stage.remove(self._playing.pop(spot))
-        self._waiting = list(near - self._playing.keys())
+        self._waiting = [spot for spot in near if spot not in self._playing]
 
     def _start_some(self) -> None:
         library, turns = self._library, self._waiting[:_ADDED_PER_FRAME]

@@ -47,7 +47,6 @@ EMITTER = record(
 STREAM = record(
     playing=bool,
     voiced=bool,
-    curve_count=I,
     volume=F,
     # Of the clip that is playing.
     played=F,  # In frames, round and round.
@@ -60,9 +59,13 @@ STREAM = record(
     gain=F,
     pitch=F,
     loudness=F,
-    sent=(F, 5),
-    pitch_curve=(I, 2),  # A channel and a table, which is 0 if there is none.
-    volume_curves=(I, (MAX_VOLUME_CURVES, 2)),
+    sent=(F, 5),  # Gain, pitch and bearing. A gain of 0 takes its voice away.
+    curves=(
+        I,
+        (MAX_VOLUME_CURVES + 1, 2),
+    ),  # Each is a channel and a table. One for pitch comes after those for volume.
+    curve_count=I,
+    volume_curve_count=I,
 )
 
 TRIGGER = record(enabled=bool, is_passing=bool, channel=I, test=I, threshold=F, before=F)

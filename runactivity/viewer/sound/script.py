@@ -59,18 +59,17 @@ class Script:
     def _add_stream(self, index: int, loaded: LoadedStream) -> None:
         stream, row = loaded.stream, self.streams[index]
         curves = list(filter(None, map(self._curve, stream.volume_curves[:MAX_VOLUME_CURVES])))
-        row.volume, row.pitch, row.curve_count = stream.volume, 1.0, len(curves)
-        row.volume_curves[: len(curves)] = np.reshape(curves, (-1, 2))
-        row.pitch_curve = (stream.frequency_curve and self._curve(stream.frequency_curve)) or (0, 0)
+        row.volume, row.pitch, row.volume_curve_count = stream.volume, 1.0, len(curves)
+        if stream.frequency_curve and (pitch_curve := self._curve(stream.frequency_curve)):
+            curves.append(pitch_curve)
+        row.curve_count, row.curves[: len(curves)] = len(curves), np.reshape(curves, (-1, 2))
         siblings = range(len(self.actions), len(self.actions) + len(stream.triggers))
         for trigger, clips in zip(stream.triggers, loaded.clips, strict=True):
             self.actions.append(Action(index, trigger, trigger.command or Command(), clips, siblings))
 
     def _curve(self, curve: Curve) -> tuple[int, int] | None:
-        channel, points = (
-            channels.VARIABLES.get(curve.control.lower().removesuffix("controlled")),
-            pairs(curve.points[1:]),
-        )
+        channel = channels.VARIABLES.get(curve.control.lower().removesuffix("controlled"))
+        points = pairs(curve.points[1:])
         if channel is None or not points:
             self._problems.warn(curve.where, f"the curve '{curve.control}' has no points or is unknown; left out")
             return None

@@ -3,8 +3,7 @@
 import sys
 from functools import partial
 
-import numpy as np
-
+from runactivity.compiling import load_kernels
 from runactivity.content.sounds import find_route_sound
 from runactivity.formats.problems import UnusableFile
 from runactivity.formats.track_types import TrackType, read_track_types
@@ -17,9 +16,9 @@ from runactivity.viewer.sound.ambient_sounds import AmbientSounds
 from runactivity.viewer.sound.engine import NoSoundDevice, NoSoundLibrary, SoundEngine
 from runactivity.viewer.sound.library import Library
 from runactivity.viewer.sound.lineside_sounds import LinesideSounds
-from runactivity.viewer.sound.stage import Stage, compile_sound
+from runactivity.viewer.sound.stage import Stage
 from runactivity.viewer.sound.track_sounds import TrackSounds
-from runactivity.viewer.sound.train_sounds import TrainSounds, read_train
+from runactivity.viewer.sound.train_sounds import TrainSounds
 from runactivity.viewer.sound.voices import Voices
 
 
@@ -54,10 +53,7 @@ class Sounding:
             self._stage.step(frame.elapsed_s)
 
     def _prepare(self, snapshot: Snapshot) -> None:
-        """Each kernel is run on nothing, so that no frame has to wait for it."""
-        compile_sound()
-        for train in snapshot.trains[:1]:
-            read_train(self._stage.emitters, np.zeros(0, np.int64), train, np.zeros(0), 0.0)
+        load_kernels("runactivity.viewer.sound")
         self._trains.prepare(snapshot)
         self._lineside.prepare(snapshot)
         self._is_ready = True

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from runactivity.formats import sound_script as sms
-from runactivity.jit import Floats, Records
+from runactivity.jit import Floats, Ints, Records
 from runactivity.viewer.sound import records
 from runactivity.viewer.sound.hearing import CAUGHT_UP, ENDED, HAPPENINGS_PER_STEP, choose, listen
 from runactivity.viewer.sound.player import StreamPlayer
@@ -41,15 +41,6 @@ def _copy_in(table: Records, first: int, rows: Records) -> None:
     table[first : first + len(rows)].view(np.uint8)[:] = rows.view(np.uint8)
 
 
-def compile_sound() -> None:
-    """Runs the kernels on nothing, which compiles them or fetches them from the cache."""
-    emitters, streams = np.zeros(0, records.EMITTER), np.zeros(0, records.STREAM)
-    listen(
-        np.zeros(1, records.LISTENER), emitters, streams, np.zeros(0, records.TRIGGER), 0.0, np.zeros((0, 2), np.int64)
-    )
-    choose(emitters, streams, np.zeros(0), np.zeros(1), np.zeros((0, 6)))
-
-
 class Stage:
     def __init__(self, voices: Voices) -> None:
         self.listener = np.zeros(1, records.LISTENER)
@@ -63,7 +54,7 @@ class Stage:
         self._unused: dict[Script, list[Emitter]] = defaultdict(list)
         self._voices = voices
         self._happenings = np.zeros((HAPPENINGS_PER_STEP + sms.MAX_STREAMS * 2 + sms.MAX_TRIGGERS * 2, 2), np.int64)
-        self._loudest, self._orders = np.zeros(voices.count), np.zeros((2 * voices.count, 6))
+        self._loudest, self._ordered = np.zeros(voices.count), np.zeros(2 * voices.count, np.int64)
 
     def add(self, script: Script, home: int, muffled: bool = False, position: Floats | None = None) -> Emitter:
         emitter = self._unused[script].pop() if self._unused[script] else self._make_room(script)
@@ -102,20 +93,22 @@ class Stage:
                 self._players[row].go_on(streams[row])
             else:
                 self._fire(row, long_since=what == CAUGHT_UP)
-        count, peak = choose(emitters, streams, self._tables, self._loudest, self._orders)
+        self._loudest.fill(0.0)
+        count, peak = choose(emitters, streams, self._tables, self._loudest, self._ordered)
         self._voices.make_room_for(peak, elapsed_s)
-        self._carry_out(self._orders[:count].tolist())
+        if count:
+            self._carry_out(self._ordered[:count])
 
-    def _carry_out(self, orders: list[list[float]]) -> None:
+    def _carry_out(self, rows: Ints) -> None:
         newcomers = []
-        for number, *order in orders:
-            player = self._players[int(number)]
+        for row, order in zip(rows.tolist(), self._streams["sent"][rows].tolist(), strict=True):
+            player = self._players[row]
             if not order[0]:
                 player.lose_voice()
             elif player.is_voiced():
                 player.adjust(order)
             else:
-                newcomers.append((int(number), order))
+                newcomers.append((row, order))
         for row, order in newcomers:
             self._players[row].find_voice(self._streams[row], order)
 
@@ -145,7 +138,10 @@ class Stage:
             stream["volume"] = random.uniform(*action.trigger.volumes)
         if action.clips:
             clip = action.clips[self._turn(emitter, index, action)]
-            player.play_once(stream, clip) if kind == sms.ONE_SHOT else player.loop(stream, clip, long_since)
+            if kind == sms.ONE_SHOT:
+                player.play_once(stream, clip)
+            else:
+                player.loop(stream, clip, long_since)
         elif kind in (sms.RELEASE, sms.RELEASE_WITH_JUMP):
             player.release(stream, kind == sms.RELEASE_WITH_JUMP, long_since)
         elif kind == sms.SET_VOLUME and argument is not None:

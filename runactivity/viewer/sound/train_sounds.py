@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from runactivity.content.sounds import Position
-from runactivity.jit import Floats, Ints, Records
+from runactivity.jit import Floats, Ints
 from runactivity.simulator.snapshot import Snapshot, TrainView
 from runactivity.viewer.frame import Frame
 from runactivity.viewer.sound.library import Library
@@ -30,15 +30,6 @@ def distance_to(train: TrainView, eye: list[float]) -> float:
     piece = pieces[pieces["end_m"][:-1].searchsorted(train.state.bodies["position_m"][0])]
     start = train.way.graph.sections["start"][piece["section"]].tolist()
     return max(math.dist(start, eye) - (piece["end_m"] - piece["start_m"]) - train.spec.length_m, 0.0)
-
-
-def read_train(emitters: Records, rows: Ints, train: TrainView, positions_m: Floats, elapsed_s: float) -> None:
-    spec, state, way = train.spec, train.state, train.way
-    place_vehicles(emitters, rows, way.graph.sections, way.pieces, spec.bodies, state.bodies, positions_m)
-    controls = state.whole["controls"].view(np.float64)
-    read_vehicles(
-        emitters, rows, spec.lead, spec.engines, state.whole, state.bodies, state.engines, controls, elapsed_s
-    )
 
 
 class TrainSound:
@@ -77,7 +68,7 @@ class TrainSound:
             if not self._fit(train, vehicle):
                 self._unfitted[vehicle] = None
         if turns or self._asleep_s < _SETTLED_S:
-            read_train(self._stage.emitters, self._rows, train, self._positions_m(train, frame), frame.elapsed_s)
+            self._read(train, frame)
         return len(turns)
 
     def close(self) -> None:
@@ -85,11 +76,15 @@ class TrainSound:
             for emitter in emitters.values():
                 self._stage.remove(emitter)
 
-    @staticmethod
-    def _positions_m(train: TrainView, frame: Frame) -> Floats:
-        """As drawn, if it is, since that is what the camera follows."""
-        model = frame.models.get(train.spec)
-        return np.ascontiguousarray(model.positions_m if model else train.state.bodies["position_m"])
+    def _read(self, train: TrainView, frame: Frame) -> None:
+        emitters, rows, spec, state, way = self._stage.emitters, self._rows, train.spec, train.state, train.way
+        model = frame.models.get(spec)  # As drawn, if it is, since that is what the camera follows.
+        positions_m = model.positions_m if model else state.bodies["position_m"].copy()
+        place_vehicles(emitters, rows, way.graph.sections, way.pieces, spec.bodies, state.bodies, positions_m)
+        controls = state.whole["controls"].view(np.float64)
+        read_vehicles(
+            emitters, rows, spec.lead, spec.engines, state.whole, state.bodies, state.engines, controls, frame.elapsed_s
+        )
 
     def _refit(self, train: TrainView) -> None:
         had = dict(zip(map(id, self._spec.vehicles), self._emitters, strict=False))

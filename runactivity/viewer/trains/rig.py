@@ -12,7 +12,8 @@ from runactivity.formats.vehicle import VehicleFile
 from runactivity.jit import Floats, Records, record
 from runactivity.viewer.shape_surfaces import parents_first, placed_matrices, rest_matrices
 
-BODY, FIXED, BOGIE, WHEEL, RUNNING_GEAR, WORKED = range(6)
+# The first two stand on the track, and the last two are animated by the shape's keys.
+BODY, BOGIE, FIXED, WHEEL, RUNNING_GEAR, WORKED = range(6)
 # What a WORKED part follows. Each has a share from 0 to 1; those from WIPERS on go round and round.
 PANTOGRAPH_1, PANTOGRAPH_2, LEFT_DOORS, RIGHT_DOORS, MIRRORS, LOAD, WIPERS, BELL = range(8)
 MOTIONS, KEY_SAMPLES = 8, 33
@@ -21,8 +22,7 @@ PART = record(
     parent=np.int64,
     vehicle=np.int64,
     rest=(np.float64, (4, 3)),
-    z_m=np.float64,  # Where a bogie or an axle stands; for the body, its front pivot.
-    rear_z_m=np.float64,
+    pivots_m=(np.float64, 2),  # Where a body or a bogie stands on the track: its front and its rear.
     cycle_m=np.float64,  # The distance run in one turn or cycle.
     keys=np.int64,  # The first of its KEY_SAMPLES poses.
     motion=np.int64,
@@ -37,7 +37,8 @@ _MOTIONS = {
     r"ORTSBELL.*": BELL,
 }
 _FANS_ABOVE_M = 3.0
-_SHORTEST_BASE_M = 1.0
+_SHORTEST_BASE_M, _BOGIE_HALF_M = 1.0, 1.2
+_ORIGIN_HEIGHT_M = 0.275  # Of a vehicle, above the track's line.
 
 
 @dataclass
@@ -77,7 +78,7 @@ def rig_of(shape: Shape, vehicle: VehicleFile, stretch: float) -> Rig:
     count, placed = len(shape.matrices), placed_matrices(shape)
     rig = Rig(np.zeros(count + 1, PART), [count, *parents_first(shape)])
     parts, animated = rig.parts, shape.animation.nodes if shape.animation else {}
-    parts["kind"], parts["rest"][:count], parts["z_m"][:count] = FIXED, rest_matrices(shape), placed[:, 3, 2] * stretch
+    parts["kind"], parts["rest"][:count], along_m = FIXED, rest_matrices(shape), placed[:, 3, 2] * stretch
     parts["parent"][:count] = [count if parent < 0 else parent for parent in shape.parents]
     driver_radius_m = (vehicle.engine or vehicle.wagon).wheel_radius_m
     axles = []
@@ -86,7 +87,7 @@ def rig_of(shape: Shape, vehicle: VehicleFile, stretch: float) -> Rig:
         is_axle = re.fullmatch(r"WHEELS\d*", name) and height_m < _FANS_ABOVE_M
         axles += [node] * bool(is_axle)
         if re.fullmatch(r"BOGIE\d?", name) and shape.parents[node] >= 0:
-            part.kind = BOGIE
+            part.kind, part.pivots_m = BOGIE, (along_m[node] + _BOGIE_HALF_M, along_m[node] - _BOGIE_HALF_M)
         elif is_axle and (len(name) > len("WHEELS1") or node not in animated):
             # The axle's height is the wheel's radius, and is more often right than the file's figure.
             is_driver = vehicle.engine and abs(height_m - 0.05 - driver_radius_m) < 0.15
@@ -97,9 +98,10 @@ def rig_of(shape: Shape, vehicle: VehicleFile, stretch: float) -> Rig:
             part.kind = WORKED if part.motion >= 0 else FIXED if name.startswith("ORTS") else RUNNING_GEAR
     _sample_keys(rig, shape, driver_radius_m)
     rigid = [node for node in axles if shape.parents[node] < 0 or parts["kind"][shape.parents[node]] != BOGIE]
+    rear_m, front_m = _pivots_m([*along_m[parts["kind"][:count] == BOGIE], *along_m[rigid]], vehicle)
     body = parts[count]
-    body.rear_z_m, body.z_m = _pivots_m([*parts["z_m"][parts["kind"] == BOGIE], *parts["z_m"][rigid]], vehicle)
-    body.kind, body.rest = BODY, np.eye(4, 3) * np.array([1, 1, stretch])
+    body.kind, body.pivots_m = BODY, (front_m, rear_m)
+    body.rest = np.vstack([np.diag([1, 1, stretch]), (0, _ORIGIN_HEIGHT_M, -rear_m)])
     return rig
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from operator import itemgetter
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 import panda3d.core as p3d
 
+from runactivity.content.textures import Weather
 from runactivity.jit import Floats, Records
 from runactivity.simulator.physics.records import CONTROL_NAMES
 from runactivity.simulator.snapshot import TrainView
@@ -16,10 +18,10 @@ from runactivity.viewer.batches import Batches
 from runactivity.viewer.convoy import Convoy
 from runactivity.viewer.passes import CAMERA_MASK
 from runactivity.viewer.texture_pages import Lease
-from runactivity.viewer.trains.lights import Running, is_lit, shine
+from runactivity.viewer.trains.lights import Lamps, Running
 from runactivity.viewer.trains.poses import CAR, pose_train
 from runactivity.viewer.trains.rig import KEY_SAMPLES
-from runactivity.viewer.trains.smoke import Smoke, load_smoke_kernel
+from runactivity.viewer.trains.smoke import Smoke
 from runactivity.viewer.trains.vehicle_model import VehicleModel
 from runactivity.viewer.trains.workings import running_of, set_motions, set_plumes
 from runactivity.viewer.uniforms import PoseBuffer
@@ -43,10 +45,13 @@ class TrainModel:
         rigs = [model.rig for model in models]
         firsts = np.cumsum([0, *(len(rig.parts) for rig in rigs)])
         first_keys = KEY_SAMPLES * np.cumsum([0, *(len(rig.keys) for rig in rigs)])
-        numbers = np.arange(len(models))
-        self._parts = _joined([rig.parts for rig in rigs], parent=firsts, keys=first_keys, vehicle=numbers)
-        self._lamps = _joined([model.lamps.records for model in models], part=firsts)
-        self._nozzles = _joined([model.nozzles for model in models], part=firsts, vehicle=numbers)
+        self._parts = _joined([rig.parts for rig in rigs], parent=firsts, keys=first_keys, vehicle=range(len(models)))
+        self._lamps = Lamps([model.lamps for model in models], firsts.tolist())
+        self._nozzles = [
+            replace(nozzle, part=int(firsts[vehicle]) + nozzle.part, vehicle=vehicle)
+            for vehicle, model in enumerate(models)
+            for nozzle in model.nozzles
+        ]
         self._keys = np.concatenate([np.zeros((0, 4, 3)), *(keys for rig in rigs for keys in rig.keys)])
         self._order = np.concatenate([np.add(rig.order, first) for rig, first in zip(rigs, firsts, strict=False)])
         self._bodies: list[int] = (firsts[:-1] + [rig.body for rig in rigs]).tolist()
@@ -54,7 +59,7 @@ class TrainModel:
         self._cars["body"], self._cars["facing"] = self._bodies, self.facings
         self._cars["seconds"] = [rig.seconds for rig in rigs]
         self._poses = np.zeros((len(self._parts) + 2, 4, 3))
-        self.place, self.beam = self._poses[self._bodies[len(models) // 2], 3], np.zeros(12)
+        self.place, self.beam = self._poses[self._bodies[len(models) // 2], 3], self._lamps.beam
         self.node: Any = p3d.NodePath("train")
         self._buffer = PoseBuffer(self.node, len(self._parts))
         lengths_m = [model.length_m + 1 for model in models]
@@ -74,11 +79,9 @@ class TrainModel:
         self._needs_sending = False
 
     def rehearse(self, view: TrainView, cants: Records) -> None:
-        """On the loader thread, so that it is not a frame that waits for the kernels to load."""
-        self.pose(view, view, 1.0, 0.0, cants, (False, 0))
+        """On the loader thread, so that it is not a frame that waits for the kernel to load."""
+        self.pose(view, view, 1.0, 0.0, cants, (False, Weather.CLEAR))
         self._posed_at_s = -math.inf
-        if len(self._nozzles):
-            load_smoke_kernel()
 
     def pose(
         self,
@@ -87,44 +90,39 @@ class TrainModel:
         share: float,
         clock_s: float,
         cants: Records,
-        outside: tuple[bool, int],
+        outside: tuple[bool, Weather],
     ) -> None:
         """That share of the way between two views. `outside` is whether it is night, and the weather."""
         anew = False
         if view is not self._view or outside != self._seen[-1]:
             anew = self._view is None or view.way is not self._view.way
             self._review(view, clock_s, outside)
-            self._view, later_m = view, view.state.bodies["position_m"]
+            self._view, later_m = view, view.state.bodies["position_m"].copy()
             # Distances on another way cannot be blended with these, unless they are counted from the same place.
-            earlier_m = earlier.state.bodies["position_m"]
+            earlier_m = earlier.state.bodies["position_m"].copy()  # A column's layout would vary with its length.
             if earlier.way is not view.way and abs(later_m[0] - earlier_m[0]) > 200:
                 earlier_m = later_m
             way, fixed = view.way, (self._parts, self._order, self._keys, self._cars)
             self._posing = partial(pose_train, way.graph.sections, cants, way.pieces, *fixed, earlier_m, later_m)
         elapsed_s, self._posed_at_s = min(abs(clock_s - self._posed_at_s), 1e6), clock_s
         self._needs_sending |= self._repose(share, elapsed_s, anew)
-        if len(self._lamps):
-            self._needs_sending |= shine(self._lamps, clock_s, elapsed_s, self._poses, self._buffer.rows, self.beam)
+        self._needs_sending |= self._lamps.shine(clock_s, elapsed_s, self._poses, self._buffer.rows)
 
     def _repose(self, share: float, elapsed_s: float, anew: bool) -> bool:
         self._share = share
         return self._posing(share, elapsed_s, anew, self.positions_m, self._poses, self._buffer.rows)
 
-    def _review(self, view: TrainView, clock_s: float, outside: tuple[bool, int]) -> None:
+    def _review(self, view: TrainView, clock_s: float, outside: tuple[bool, Weather]) -> None:
         values = view.state.whole["controls"].item()
         seen = _seen_controls(values), outside
         if seen == self._seen and abs(clock_s - self._reviewed_at_s) < _REVIEW_S * (1 + view.id % 7 / 20):
             return
         self._seen, self._reviewed_at_s, controls = seen, clock_s, dict(zip(CONTROL_NAMES, values, strict=True))
         if (running := running_of(view, controls, *outside)) != self._running:
-            self._running, count = running, len(self.vehicles)
-            self._lamps["on"] = [
-                is_lit(wanted, running, index, count, facing)
-                for index, (model, facing) in enumerate(zip(self.vehicles, self.facings.tolist(), strict=True))
-                for wanted in model.lamps.conditions
-            ]
+            self._running = running
+            self._lamps.switch(running, self.facings.tolist())
         set_motions(self._cars, view, controls, running)
-        if len(self._nozzles):
+        if self._nozzles:
             set_plumes(self._nozzles, view, controls)
 
     def frame_of(self, vehicle: int) -> Floats:
@@ -135,11 +133,11 @@ class TrainModel:
 
     def smoke(self, smoke: Smoke) -> None:
         elapsed_s, self._smoked_at_s = abs(self._posed_at_s - self._smoked_at_s), self._posed_at_s
-        if len(self._nozzles) and self._view and elapsed_s:
+        if self._nozzles and self._view and elapsed_s:
             lead = self._view.spec.lead
             speed_mps = float(self._view.state.whole["speed_mps"][0] * self.facings[lead])
             at_m = float(self.positions_m[lead] * self.facings[lead])
-            smoke.emit(self._nozzles, self._poses, self._poses[self._bodies[lead]], speed_mps, at_m, elapsed_s)
+            smoke.emit(self._nozzles, self._poses, self._poses[self._bodies[lead], 2], speed_mps, at_m, elapsed_s)
 
     def is_behind(self, vehicle: int, forward: Floats) -> bool:
         """Whether someone in that vehicle, who looks that way, looks out of the end of the train."""

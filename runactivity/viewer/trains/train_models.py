@@ -18,7 +18,6 @@ from runactivity.viewer.texture_pages import Lease
 from runactivity.viewer.trains.smoke import SEEN_WITHIN_M, Smoke
 from runactivity.viewer.trains.train_model import TrainModel
 from runactivity.viewer.trains.vehicle_model import VehicleBuilder, VehicleModel
-from runactivity.viewer.trains.workings import CLEAR, RAIN, SNOW
 from runactivity.viewer.world import World
 
 _NEAR_M = 500.0
@@ -56,12 +55,9 @@ class TrainModels:
 
     def pose(self, before: Snapshot, after: Snapshot, share: float) -> None:
         """That share of the way from one snapshot to the next."""
-        earlier, weather = {view.spec: view for view in before.trains}, after.weather
+        earlier = {view.spec: view for view in before.trains}
         self._clock_s = before.clock_s + share * (after.clock_s - before.clock_s)
-        outside = (
-            self._scene.is_night,
-            CLEAR if weather.precipitation == 0 else RAIN if weather.liquidity > 0.3 else SNOW,
-        )
+        outside = self._scene.is_night, after.weather.kind
         for view in after.trains:
             if model := self.shown.get(view.spec):
                 model.pose(earlier.get(view.spec, view), view, share, self._clock_s, self._world.cants, outside)

@@ -10,20 +10,20 @@ from runactivity.content.stand_ins import look_alike
 from runactivity.content.textures import TextureResolver
 from runactivity.formats.problems import Problems, UnusableFile, Where
 from runactivity.formats.shape import Shape
-from runactivity.jit import Floats, Records
+from runactivity.jit import Floats
 from runactivity.viewer.shape_surfaces import TextureFinder, load_shape
 from runactivity.viewer.surfaces import Surface
-from runactivity.viewer.trains.lights import Lamps, add_lamps
+from runactivity.viewer.trains.lights import Lamp, add_lamps
 from runactivity.viewer.trains.rig import KEY_SAMPLES, Rig, rig_of
-from runactivity.viewer.trains.smoke import add_nozzles
+from runactivity.viewer.trains.smoke import Nozzle, add_nozzles
 
 
 @dataclass(frozen=True)
 class VehicleModel:
     surfaces: list[Surface]
     rig: Rig
-    lamps: Lamps
-    nozzles: Records
+    lamps: list[Lamp]
+    nozzles: list[Nozzle]
     length_m: float
 
 

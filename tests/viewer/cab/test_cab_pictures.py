@@ -10,16 +10,15 @@ from hypothesis import strategies as st
 
 from assets.mesh import FULL_BRIGHT, Mesh, Paint
 from runactivity.content.cabs import has_rear_cab, own_cabs
-from runactivity.formats.cab_view import KINDS, CabControl
+from runactivity.formats.cab_view import KINDS
 from runactivity.formats.problems import Problems
 from runactivity.formats.shape_animation import Keys
 from runactivity.formats.shape_writer import write_shape
 from runactivity.request import RunRequest
 from runactivity.simulator.activity.commands import ChangeCab
 from runactivity.viewer.cab.flat_cab import FlatCab
+from runactivity.viewer.cab.footplate import Footplate
 from runactivity.viewer.cab.hand import Hold
-from runactivity.viewer.cab.readings import KNOWN_TYPES, reading_of
-from runactivity.viewer.cab.readout import Readout
 from runactivity.viewer.cab.solid_cab import SolidCab
 from tests.support.cabs import (
     BLUE,
@@ -66,6 +65,10 @@ def apart_deg(one, other):
 def drive(photographer, seconds):
     work(photographer, seconds, reverser=1, train_brake=0, engine_brake=0, throttle=1)
     return 3.6 * abs(player(photographer).state.whole["speed_mps"][0])
+
+
+def place_of(cabs, control):
+    return next(grip.middle for grip in cabs.form.grips() if grip.switch.control == control)
 
 
 def test_each_kind_of_control_is_drawn_where_and_as_its_file_says(tmp_path):
@@ -193,7 +196,7 @@ def test_the_velaros_needle_agrees_with_the_simulator_and_the_p42_borrows_a_cab(
         cabs, problems = photographer.viewer.cabs, photographer.session.simulator.problems
         assert any("using that of the built-in diesel" in problem.message for problem in problems)
         assert cabs.viewpoint.eye_m == pytest.approx((1, 3.862, 8.8))  # As its own .cvf has it.
-        assert cabs.control_at(*cabs.place_of("train_brake")) == "train_brake"
+        assert cabs.control_at(*place_of(cabs, "train_brake")) == "train_brake"
 
 
 def test_changing_cab_goes_through_2d_3d_rear_and_borrowed_cabs_each_of_which_can_be_driven_from(tmp_path):
@@ -210,15 +213,11 @@ def test_changing_cab_goes_through_2d_3d_rear_and_borrowed_cabs_each_of_which_ca
             assert isinstance(cabs.form, SolidCab)
             assert (photographer.viewer.cameras.view.forward @ ahead < 0) == looks_back
             for control in ("throttle", "reverser", "train_brake", "engine_brake", "horn"):
-                x, y = cabs.place_of(control)
+                x, y = place_of(cabs, control)
                 assert 0 < x < 640
                 assert 0 < y < 360
                 assert cabs.control_at(x, y) == control
         assert {problem.file[-8:] for problem in photographer.session.simulator.problems} <= {"e_rv.cvf", "n/v0.eng"}
-
-        now = Readout(player(photographer))
-        now.read(photographer.session.simulator.snapshot(), player(photographer))
-        assert all(math.isfinite(reading_of(CabControl(type=name))(now)) for name in KNOWN_TYPES)
 
 
 def test_an_engine_whose_only_cab_looks_backward_has_a_rear_cab(tmp_path):
@@ -274,7 +273,7 @@ def test_no_figures_in_a_cab_file_stop_it_from_being_shown_and_worked(tmp_path):
     request, folder = engine_with_cab(tmp_path)
     paint(folder / "front.ace", [[GREY]])
     snapshot = session_of(request.activity).simulator.snapshot()
-    now = Readout(snapshot.player)
+    now = Footplate(snapshot.player)
     now.read(snapshot, snapshot.player)
 
     @given(st.lists(CONTROLS, min_size=10, max_size=15))

@@ -1,12 +1,14 @@
 """The rules of cab controls, without a window."""
 
+from collections import namedtuple
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runactivity.formats.cab_view import read_cab_view
+from runactivity.formats.cab_view import CabControl, read_cab_view
 from runactivity.formats.engine import CombinedControl, Controller, Engine, Notch
 from runactivity.formats.problems import Problems, UnusableFile
 from runactivity.simulator.commands import SetControl, ToggleControl
@@ -14,9 +16,11 @@ from runactivity.simulator.levers import Lever
 from runactivity.viewer.cab import indications
 from runactivity.viewer.cab.flat_cab import Fit
 from runactivity.viewer.cab.flat_controls import needle_angle_deg
+from runactivity.viewer.cab.footplate import Footplate
 from runactivity.viewer.cab.hand import Grip, Hold
-from runactivity.viewer.cab.readings import reading_of
+from runactivity.viewer.cab.readings import EFFORTS, MEASURES, SHARES, STATES, reading_of
 from tests.support.cabs import cab_file
+from tests.support.layouts import Drive, plain_line
 
 EIGHT_NOTCHES = Lever.of(Controller(notches=[Notch(value=notch / 8) for notch in range(9)]))
 
@@ -31,11 +35,19 @@ def control(tmp_path):
 
 
 def readout(clock_s=0.0, cab=None, **controls):
-    levers = {"throttle": EIGHT_NOTCHES, "dynamic_brake": Lever.of(Controller()), "reverser": Lever.with_detents(-1, 1)}
-    snapshot = SimpleNamespace(clock_s=clock_s, levers=levers)
+    values = {"throttle": 0, "dynamic_brake": 0} | controls
     return SimpleNamespace(
-        controls={"throttle": 0, "dynamic_brake": 0} | controls, snapshot=snapshot, cab=cab or Engine()
+        controls=namedtuple("Controls", values)(**values),
+        control=values.get,
+        levers={"throttle": EIGHT_NOTCHES, "dynamic_brake": Lever.of(Controller())},
+        snapshot=SimpleNamespace(clock_s=clock_s),
+        train=SimpleNamespace(spec=SimpleNamespace(cab=cab or Engine())),
     )
+
+
+def shown_on(drive, *types, wire_volts=0):
+    cab = Footplate(drive.simulator.snapshot(), wire_volts)
+    return [reading_of(CabControl(type=name))(cab) for name in types]
 
 
 def frames(control, name, values):
@@ -122,17 +134,38 @@ def test_a_clock_tells_the_time(control, keys, text):
 )
 def test_five_bar_is_shown_in_the_controls_units(control, units, shown):
     read = reading_of(control(f"Dial ( Type ( MAIN_RES DIAL ) Units ( {units} ) )"))
-    assert read(SimpleNamespace(whole={"main_pa": 5e5})) == pytest.approx(shown, rel=1e-3)
+    assert read(SimpleNamespace(now=SimpleNamespace(main_pa=5e5))) == pytest.approx(shown, rel=1e-3)
 
 
 def test_an_ammeter_shows_its_share_of_the_greatest_current_and_goes_negative_under_the_dynamic_brake(control):
     read = reading_of(control("Dial ( Type ( AMMETER DIAL ) ScaleRange ( -900 900 ) Units ( AMPS ) )"))
 
     def amps(force_n, dynamic_n, cab):
-        engine = {"force_n": force_n, "dynamic_n": dynamic_n}
-        return read(SimpleNamespace(engine=engine, engine_spec={"max_force_n": 200e3}, cab=cab))
+        now = readout(cab=cab)
+        now.engine = now.engine_spec = SimpleNamespace(force_n=force_n, dynamic_n=dynamic_n, max_force_n=200e3)
+        return read(now)
 
     assert [amps(-100e3, 0, Engine(max_current_a=1500)), amps(0, 50e3, Engine())] == [750, -225]
+
+
+@pytest.mark.parametrize("vehicle", ["electric", "diesel", "steam", "coach"])
+def test_every_type_of_control_has_a_reading_on_every_kind_of_vehicle(tmp_path, vehicle):
+    drive = Drive(tmp_path, [vehicle], plain_line(1000, start_m=100))
+    assert np.isfinite(shown_on(drive, *MEASURES, *EFFORTS, *SHARES, *STATES)).all()
+
+
+def test_the_voltmeter_shows_the_routes_wire_once_a_pantograph_is_up_and_before_the_breaker_closes(tmp_path):
+    drive = Drive(tmp_path, ["electric"], plain_line(1000, start_m=100), {"cold_start": True}, braked=True)
+    shown = "LINE_VOLTAGE", "ORTS_CIRCUIT_BREAKER_CLOSED", "ORTS_ELECTRIC_TRAIN_SUPPLY_ON"
+    assert shown_on(drive, *shown, wire_volts=3000) == [0, 0, 0]
+    assert shown_on(drive.set(pantograph=1).run(20), *shown, wire_volts=3000) == [3000, 0, 0]
+    assert shown_on(drive.set(breaker=1).run(20), *shown, wire_volts=3000) == [3000, 1, 1]
+
+
+def test_a_diesels_traction_relay_closes_when_its_engine_has_started(tmp_path):
+    drive = Drive(tmp_path, ["diesel"], plain_line(1000, start_m=100), {"cold_start": True}, braked=True)
+    assert shown_on(drive, "ORTS_TRACTION_CUT_OFF_RELAY_CLOSED") == [0]
+    assert shown_on(drive.set(engine=1).run(60), "ORTS_TRACTION_CUT_OFF_RELAY_CLOSED") == [1]
 
 
 def test_a_dragged_lever_falls_into_its_notches_and_each_move_is_one_command(control):

@@ -4,17 +4,18 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
+from runactivity.content.textures import Weather
 from runactivity.formats.coordinates import TILE_M, tile_of
 from runactivity.simulator.physics.records import DIESEL, ELECTRIC, STEAM
 from runactivity.simulator.snapshot import Snapshot, TrainView
+from runactivity.viewer.cab.footplate import fixed_rows
 from runactivity.viewer.hud.canvas import Canvas
 from runactivity.viewer.hud.desk import Desk
-from runactivity.viewer.hud.footplate import fixed_rows, plain
+from runactivity.viewer.hud.names import full_name, train_name, vehicle_label, vehicle_name
 from runactivity.viewer.hud.style import PADDING
 from runactivity.viewer.hud.units import slope
 from runactivity.viewer.hud.window import Window
-from runactivity.viewer.hud.windows.operations import vehicle_label, vehicle_name
-from runactivity.viewer.hud.windows.train_list import full_name
+from runactivity.viewer.plain_rows import plain_row
 
 Row = dict[str, str]  # By heading.
 Page = Callable[[Desk, Snapshot, TrainView, int], Row]
@@ -24,11 +25,11 @@ _VALVES = ("Release", "Apply", "Lap", "Emergency")
 
 
 def _body(train: TrainView, index: int) -> tuple[Any, Any]:
-    return fixed_rows(train.spec)[1][index], plain(train.state.bodies[index : index + 1])[0]
+    return fixed_rows(train.spec)[1][index], plain_row(train.state.bodies, index)
 
 
 def _engine(train: TrainView, row: int) -> tuple[Any, Any]:
-    return fixed_rows(train.spec)[2][row], plain(train.state.engines[row : row + 1])[0]
+    return fixed_rows(train.spec)[2][row], plain_row(train.state.engines, row)
 
 
 def _flags(**flags: object) -> str:
@@ -79,7 +80,7 @@ def _power(desk: Desk, snapshot: Snapshot, train: TrainView, row: int) -> Row:
 def _brakes(desk: Desk, snapshot: Snapshot, train: TrainView, index: int) -> Row:
     spec, body = _body(train, index)
     pressure = partial(desk.units.pressure, vacuum=fixed_rows(train.spec)[0].vacuum)
-    is_shut = body.front_cock_shut or body.rear_cock_shut
+    is_shut = (body.front_cock_shut and index > 0) or (body.rear_cock_shut and index + 1 < len(train.spec.vehicles))
     return {
         "Vehicle": vehicle_label(train, index),
         "Type": _BRAKES[spec.brake_kind],
@@ -129,7 +130,7 @@ def _weather(desk: Desk, snapshot: Snapshot) -> Iterator[tuple[str, str]]:
     weather = snapshot.weather
     yield "Visibility", desk.units.distance(weather.visibility_m)
     yield "Cloud", f"{weather.overcast:.0%}"
-    yield "Rain" if weather.liquidity > 0.3 else "Snow", f"{weather.precipitation:.0%}"
+    yield "Snow" if weather.kind is Weather.SNOW else "Rain", f"{weather.precipitation:.0%}"
 
 
 def _debug(desk: Desk, snapshot: Snapshot) -> Iterator[tuple[str, str]]:
@@ -163,7 +164,7 @@ class Details(Window):
                 top = self.pair(canvas, top, label, value)
         elif train := self.desk.cameras.train:
             spec, units = train.spec, self.desk.units
-            whole = f"{train.name}: {units.length(spec.length_m)}, {units.mass(spec.whole['mass_kg'][0])}"
+            whole = f"{train_name(train)}: {units.length(spec.length_m)}, {units.mass(spec.whole['mass_kg'][0])}"
             top = top if name == "Traffic" else self.heading(canvas, top, whole)
             counts = {"Engines": len(spec.engines), "Power": len(spec.engines), "Traffic": len(snapshot.trains)}
             shown = self.visible(canvas, top + 20, counts.get(name, len(spec.vehicles)), MOST_ROWS)

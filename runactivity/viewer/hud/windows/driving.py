@@ -6,12 +6,12 @@ from runactivity.formats.globe import on_the_globe
 from runactivity.reports.units import clock
 from runactivity.simulator.physics.records import TICKS_PER_S
 from runactivity.simulator.snapshot import Snapshot
+from runactivity.viewer.cab.footplate import Footplate
 from runactivity.viewer.hud import readings
 from runactivity.viewer.hud.canvas import CENTRE, RIGHT, Canvas
 from runactivity.viewer.hud.desk import Desk
-from runactivity.viewer.hud.footplate import Footplate
 from runactivity.viewer.hud.hindrances import alarm, hindrance
-from runactivity.viewer.hud.readings import Reading
+from runactivity.viewer.hud.readings import Row
 from runactivity.viewer.hud.style import (
     AMBER,
     BACKING,
@@ -52,17 +52,17 @@ class DrivingDisplay(Window):
         return "The odometer counts " + ("down from the train's length" if self._counts_down else "up")
 
     def paint(self, canvas: Canvas, top: float, snapshot: Snapshot) -> float:
-        cab, units = Footplate(snapshot.trains[0]), self.desk.units
-        first = [Reading("Time", clock(snapshot.clock_s)), Reading("Speed", units.speed(cab.speed_mps))]
-        last = readings.lit_switches(cab, snapshot.levers)
+        cab, units = self.desk.footplate(snapshot), self.desk.units
+        first = [Row("Time", clock(snapshot.clock_s)), Row("Speed", units.speed(cab.speed_mps))]
+        last = readings.lit_switches(cab)
         if self.shows_odometer:
             run_m = cab.now.distance_m - self._odometer_zero_m
-            last.append(Reading("Odometer", units.distance(-run_m if self._counts_down else run_m)))
-        groups = [first, readings.lever_readings(cab, snapshot.levers)]
+            last.append(Row("Odometer", units.distance(-run_m if self._counts_down else run_m)))
+        groups = [first, readings.lever_readings(cab)]
         if not self.is_short:
             first += readings.line_readings(cab, units)
             groups += [readings.brake_readings(cab, units), readings.engine_readings(cab, units)]
-            last += [Reading("Frames a second", f"{1 / (self.desk.frame_s or 1):.0f}", GREY)] * bool(self.desk.frame_s)
+            last += [Row("Frames a second", f"{1 / (self.desk.frame_s or 1):.0f}", GREY)] * bool(self.desk.frame_s)
         for number, group in enumerate(filter(None, [*groups, last])):
             top = self.rule(canvas, top) if number else top
             for label, value, colour, share in group:
@@ -125,17 +125,18 @@ class MessageLine(Window):
     def lines(self, snapshot: Snapshot) -> list[tuple[str, Colour]]:
         lines = [(self._said * (self._said_s > 0), AMBER)]
         if snapshot.player:
-            cab = Footplate(snapshot.player)
-            holding = hindrance(cab, snapshot, bool(self.desk.simulator.route_file.electrified))
-            lines = [(alarm(cab, snapshot), RED), *lines, (holding, WHITE)]
-            moved = self._controls if self._moved_s > 0 and self.desk.settings.confirmations else []
-            for control in [control for control in moved if readings.is_fitted(control, cab)] or [
-                self.pointed_at or ""
-            ]:
-                if control in snapshot.levers:
-                    position = readings.position(control, cab, snapshot.levers)
-                    lines.append((f"{readings.title(control, cab)}: {position}", BLUE))
+            cab = self.desk.footplate(snapshot)
+            lines = [(alarm(cab), RED), *lines, (hindrance(cab), WHITE)]
+            lines += [
+                (f"{readings.title(name, cab)}: {readings.position(name, cab)}", BLUE) for name in self._named(cab)
+            ]
         return [(self.desk.bindings.with_keys(text), colour) for text, colour in lines if text]
+
+    def _named(self, cab: Footplate) -> list[str]:
+        """The controls that have just been moved, or else the one under the pointer."""
+        is_confirming = self._moved_s > 0 and self.desk.settings.confirmations
+        moved = [control for control in self._controls if is_confirming and readings.is_fitted(control, cab)]
+        return moved or ([self.pointed_at] if self.pointed_at else [])
 
     def paint(self, canvas: Canvas, top: float, snapshot: Snapshot) -> float:
         bottom = 0.0

@@ -8,7 +8,6 @@ from runactivity.settings.keys import KEY_TABLE
 from runactivity.simulator.physics.records import DIESEL, ELECTRIC, STEAM
 from runactivity.simulator.snapshot import Snapshot
 from runactivity.viewer.hud.canvas import CENTRE, Canvas
-from runactivity.viewer.hud.footplate import Footplate
 from runactivity.viewer.hud.style import (
     AMBER,
     BLACK,
@@ -135,7 +134,7 @@ class Help(Window):
     def _procedures(self, canvas: Canvas, top: float, snapshot: Snapshot) -> float:
         paragraphs = list(_DRIVING)
         if train := snapshot.player:
-            paragraphs = [_STARTING.get(Footplate(train).kind, ""), *paragraphs, train.spec.cab.procedures]
+            paragraphs = [_STARTING.get(self.desk.footplate(snapshot).kind, ""), *paragraphs, train.spec.cab.procedures]
         return self.long_text(canvas, top, "\n\n".join(paragraphs).strip(), 22)
 
     def _evaluation(self, canvas: Canvas, top: float, snapshot: Snapshot) -> float:

@@ -15,6 +15,7 @@ from runactivity.simulator.track.way import Way
 from runactivity.viewer.hud.braking import aspect_look
 from runactivity.viewer.hud.canvas import CENTRE, RIGHT, Action, Canvas, Choice, Point
 from runactivity.viewer.hud.desk import Desk
+from runactivity.viewer.hud.names import full_name
 from runactivity.viewer.hud.overlay import Layer
 from runactivity.viewer.hud.plan import Plan, outline
 from runactivity.viewer.hud.style import (
@@ -34,7 +35,6 @@ from runactivity.viewer.hud.style import (
     WHITE,
 )
 from runactivity.viewer.hud.window import TITLE_BAR, Window
-from runactivity.viewer.hud.windows.train_list import full_name
 
 SWITCHES_FROM, SIDINGS_FROM = 0.25, 0.8  # Points to a metre.
 REACH = 9.0  # From the pointer to what it picks.

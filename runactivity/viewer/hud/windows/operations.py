@@ -5,20 +5,12 @@ from functools import partial
 from runactivity.simulator.activity.commands import Fitting, SetFitting, Uncouple
 from runactivity.simulator.snapshot import Snapshot, TrainView
 from runactivity.viewer.hud.canvas import CENTRE, Canvas, Point
-from runactivity.viewer.hud.footplate import plain
+from runactivity.viewer.hud.names import vehicle_label, vehicle_name
 from runactivity.viewer.hud.style import AMBER, BLACK, BLUE, DIM, FAINT, GREY, LIT, ORANGE, PADDING, RED, SMALL, WHITE
 from runactivity.viewer.hud.window import Window
+from runactivity.viewer.plain_rows import plain_row
 
 VEHICLE, COUPLER, SHOWN, ARROW = 60.0, 18.0, 9, 20.0
-
-
-def vehicle_name(train: TrainView, index: int) -> str:
-    file = train.spec.vehicles[index].type.file
-    return (file.engine or file.wagon).name.replace("_", " ")
-
-
-def vehicle_label(train: TrainView, index: int) -> str:
-    return train.spec.vehicles[index].label or str(index + 1)
 
 
 class Operations(Window):
@@ -61,7 +53,7 @@ class Operations(Window):
 
     def _paint_fittings(self, canvas: Canvas, top: float, train: TrainView) -> float:
         index, units = self._chosen, self.desk.units
-        (body,) = plain(train.state.bodies[index : index + 1])
+        body = plain_row(train.state.bodies, index)
         pipe = units.pressure(body.pipe_pa, train.spec.whole["vacuum"][0])
         facts = f"{vehicle_name(train, index)}  ·  pipe {pipe}  ·  cylinder {units.pressure(body.cylinder_pa)}"
         canvas.text(PADDING, top + 8, f"{facts}  ·  click a coupler to uncouple", GREY, SMALL, most=self.inner)

@@ -6,9 +6,8 @@ from functools import partial
 from runactivity.simulator.commands import ThrowSwitch
 from runactivity.simulator.signalling.views import Feature
 from runactivity.simulator.snapshot import Snapshot
-from runactivity.viewer.hud.braking import aspect_look
+from runactivity.viewer.hud.braking import aspect_look, speed_colour
 from runactivity.viewer.hud.canvas import CENTRE, RIGHT, Canvas
-from runactivity.viewer.hud.footplate import Footplate
 from runactivity.viewer.hud.style import (
     AMBER,
     BLACK,
@@ -26,10 +25,8 @@ from runactivity.viewer.hud.style import (
 )
 from runactivity.viewer.hud.units import MILE, NO_LIMIT_MPS
 from runactivity.viewer.hud.window import Window
-from runactivity.viewer.hud.windows.aid import speed_colour
 
 REACH_M = 5000.0
-PROJECTED_S = 60.0
 STRIP, RAIL_X, LABEL = 300.0, 68.0, 13.0
 _RANKS = {"signal": 0, "milepost": 2}  # Labels are placed in this order, each shifted to clear those before it.
 _SHIFTS = (0, -4, 4, -8, 8, -LABEL, LABEL, -18, 18)
@@ -49,10 +46,10 @@ class TrackMonitor(Window):
     shows_aspects = True
 
     def paint(self, canvas: Canvas, top: float, snapshot: Snapshot) -> float:
-        cab, units, outlook = Footplate(snapshot.trains[0]), self.desk.units, snapshot.outlook
+        cab, units, outlook = self.desk.footplate(snapshot), self.desk.units, snapshot.outlook
         colour = speed_colour(cab.speed_mps, cab.now.limit_mps)
         top = self.pair(canvas, top, "Speed", units.speed(cab.speed_mps))
-        top = self.pair(canvas, top, "In a minute", units.speed(_projected_mps(cab)))
+        top = self.pair(canvas, top, "In a minute", units.speed(cab.in_a_minute_mps))
         top = self.pair(canvas, top, "Limit", units.limit(cab.now.limit_mps))
         top = self.pair(
             canvas, top, "Routes", *(("Out of control", RED) if outlook.tripped else (_MODES[outlook.mode],))
@@ -114,13 +111,6 @@ class TrackMonitor(Window):
             return feature.text or name, colour
         canvas.box(RAIL_X - 5, y, 10, 1, WHITE if limit else DIM)
         return (limit, WHITE) if feature.kind == "limit" else (feature.text, DIM)
-
-
-def _projected_mps(cab: Footplate) -> float:
-    now, sense = cab.now, math.copysign(1, cab.now.speed_mps)
-    pulling_n = sum(engine.force_n for engine in cab.engines) + now.gravity_n
-    holding_n = now.brake_n + now.resistance_n + sum(engine.dynamic_n for engine in cab.engines)
-    return max(cab.speed_mps + PROJECTED_S * (pulling_n * sense - holding_n) / cab.fixed.mass_kg, 0.0)
 
 
 class Switches(Window):

@@ -5,16 +5,11 @@ from functools import partial
 from runactivity.simulator.commands import TakeTrain
 from runactivity.simulator.snapshot import Snapshot, TrainView
 from runactivity.viewer.hud.canvas import RIGHT, Canvas
+from runactivity.viewer.hud.names import full_name
 from runactivity.viewer.hud.style import AMBER, FAINT, GREY, LIT, PADDING, SMALL, WHITE
 from runactivity.viewer.hud.window import Window
 
 ROW, MOST_ROWS = 20.0, 12
-
-
-def full_name(train: TrainView, most: int = 32) -> str:
-    """A long one loses its middle, since the end is often all that tells two trains apart."""
-    name = f"{train.name} [{train.steering_id}]" if train.steering_id else train.name
-    return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"
 
 
 class TrainList(Window):
@@ -30,9 +25,9 @@ class TrainList(Window):
             if is_lit or is_followed:
                 canvas.box(6, top, self.width - 16, ROW, LIT if is_lit else FAINT, 4)
             speed_mps, is_own = abs(train.state.whole["speed_mps"].item()), train.kind == "player"
-            doing = self.desk.units.speed(speed_mps) if speed_mps > 0.1 else "stands"
+            doing = self.desk.units.speed(speed_mps) if speed_mps > 0.1 else "at rest"
             canvas.text(
-                PADDING, top + ROW / 2, full_name(train, 23), AMBER if is_own else WHITE, SMALL, most=self.inner - 52
+                PADDING, top + ROW / 2, full_name(train, 25), AMBER if is_own else WHITE, SMALL, most=self.inner - 52
             )
             canvas.text(self.width - PADDING - 2, top + ROW / 2, doing, GREY, SMALL, RIGHT)
             top += ROW
