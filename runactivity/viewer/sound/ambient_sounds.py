@@ -69,8 +69,8 @@ class AmbientSounds:
         self._weather = (weather, is_day) if all(emitters) else None
 
     def _follow_supply(self, flowing: str) -> None:
-        name = self._supply_files.get(flowing)
-        emitter = self._emitters.get("supply") if name is None else self._keep("supply", name, "supply", "supply")
+        name = next((name for supply, name in self._supply_files.items() if supply in flowing), "")
+        emitter = self._keep("supply", name, "supply", "supply") if flowing else self._emitters.get("supply")
         if emitter:
             self._stage.set_value(emitter, VARIABLE_1, bool(flowing))
 
@@ -85,9 +85,9 @@ class AmbientSounds:
                 self._cues.append(self._stage.add(script, EVERYWHERE))
 
     def _load_cue(self, name: str, heard: str) -> Script:
-        cameras = {"cab": heard != "passenger", "seat": heard != "cab", "outside": heard in ("everywhere", "at")}
-        on = Conditions(distance_m=_CUE_REACH_M, **cameras)
-        off = Conditions(distance_m=_CUE_REACH_M, **{name: not on for name, on in cameras.items()})
+        cab, seat, outside = heard != "passenger", heard != "cab", heard in ("everywhere", "at")
+        on = Conditions(cab=cab, seat=seat, outside=outside, distance_m=_CUE_REACH_M)
+        off = Conditions(cab=not cab, seat=not seat, outside=not outside, distance_m=_CUE_REACH_M)
         trigger = Trigger(kind=sms.INITIAL, command=Command(kind=sms.ONE_SHOT, files=[WaveName(name=name)]))
         group = Group(activation=on, deactivation=off, stereo=heard != "at", streams=[Stream(triggers=[trigger])])
         return self._library.for_group(group, self._scenario.route.folder / "SOUND" / name)

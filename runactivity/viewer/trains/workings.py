@@ -65,7 +65,7 @@ def _loads(train: TrainView) -> list[float]:
         if index in coal or wagon.type.lower() == "tender":
             loads.append(coal[min(coal, key=lambda engine: abs(engine - index))] if coal else 1.0)
         else:
-            loads.append(float(any(load.full_at_start for load in wagon.freight.loads)) if wagon.freight else 0.0)
+            loads.append(vehicle.load_share)
     return loads
 
 

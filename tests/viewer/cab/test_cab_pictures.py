@@ -19,6 +19,7 @@ from runactivity.simulator.activity.commands import ChangeCab
 from runactivity.viewer.cab.flat_cab import FlatCab
 from runactivity.viewer.cab.footplate import Footplate
 from runactivity.viewer.cab.hand import Hold
+from runactivity.viewer.cab.readings import EFFORTS, MEASURES, SHARES, STATES
 from runactivity.viewer.cab.solid_cab import SolidCab
 from tests.support.cabs import (
     BLUE,
@@ -264,7 +265,7 @@ CONTROLS = st.builds(
         + ")"
     ),
     st.sampled_from(KINDS),
-    st.sampled_from(KNOWN_TYPES),
+    st.sampled_from([*MEASURES, *EFFORTS, *SHARES, *STATES]),
     st.lists(st.tuples(KEYS, NUMBERS), max_size=5),
 )
 
@@ -273,8 +274,7 @@ def test_no_figures_in_a_cab_file_stop_it_from_being_shown_and_worked(tmp_path):
     request, folder = engine_with_cab(tmp_path)
     paint(folder / "front.ace", [[GREY]])
     snapshot = session_of(request.activity).simulator.snapshot()
-    now = Footplate(snapshot.player)
-    now.read(snapshot, snapshot.player)
+    now = Footplate(snapshot)
 
     @given(st.lists(CONTROLS, min_size=10, max_size=15))
     def check(controls):

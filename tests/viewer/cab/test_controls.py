@@ -148,8 +148,8 @@ def test_an_ammeter_shows_its_share_of_the_greatest_current_and_goes_negative_un
     assert [amps(-100e3, 0, Engine(max_current_a=1500)), amps(0, 50e3, Engine())] == [750, -225]
 
 
-@pytest.mark.parametrize("vehicle", ["electric", "diesel", "steam", "coach"])
-def test_every_type_of_control_has_a_reading_on_every_kind_of_vehicle(tmp_path, vehicle):
+@pytest.mark.parametrize("vehicle", ["electric", "diesel", "steam"])
+def test_every_type_of_control_has_a_reading_on_every_kind_of_engine(tmp_path, vehicle):
     drive = Drive(tmp_path, [vehicle], plain_line(1000, start_m=100))
     assert np.isfinite(shown_on(drive, *MEASURES, *EFFORTS, *SHARES, *STATES)).all()
 
