@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from runactivity.jit import Bytes, Floats, Ints, kernel
+from runactivity.jit import Bytes, Floats, Ints, kernel, subkernel
 
 LIT, SELF_LIT, SHADE = range(3)  # A shade darkens what lies behind it, by its texture's alpha.
 _LEAST_AREA = 1e-14
@@ -39,6 +39,19 @@ class Film:
         return Image.frombuffer("RGBa", self.nearness.shape[::-1], self.pixels).reduce(times).convert("RGBA")
 
 
+@subkernel
+def _span(plane: Floats, y: int, left: int, right: int) -> tuple[int, int]:
+    """The columns of that row that lie within all three edges."""
+    first, last = float(left), right - 1.0
+    for edge in range(3):
+        slope, offset = plane[edge, 0], plane[edge, 1] * y + plane[edge, 2]
+        if slope < 0 and offset + slope * last < 0:
+            last = -offset / slope
+        elif slope >= 0 and offset + slope * first < 0:
+            first = -offset / slope if slope else np.inf
+    return (int(first + 0.999), int(last + 1.001)) if first <= last else (0, 0)
+
+
 @kernel
 def _fill(
     planes: Floats,
@@ -54,16 +67,8 @@ def _fill(
     for index in range(len(planes)):
         plane = planes[index]
         for y in range(bounds[index, 1], bounds[index, 3]):
-            start, stop = float(bounds[index, 0]), bounds[index, 2] - 1.0
-            for edge in range(3):
-                slope, offset = plane[edge, 0], plane[edge, 1] * y + plane[edge, 2]
-                if slope < 0 and offset + slope * stop < 0:
-                    stop = -offset / slope
-                elif slope >= 0 and offset + slope * start < 0:
-                    start = -offset / slope if slope else np.inf
-            if not start <= stop:
-                continue
-            for x in range(int(start + 0.999), int(stop + 1.001)):
+            start, stop = _span(plane, y, bounds[index, 0], bounds[index, 2])
+            for x in range(start, stop):
                 for value in range(3, 9):
                     at[value] = plane[value, 0] * x + plane[value, 1] * y + plane[value, 2]
                 if at[3] <= nearness[y, x]:
@@ -79,6 +84,6 @@ def _fill(
                         pixels[y, x, band] = pixels[y, x, band] * (1 - texture[row, column, 3] / 255)
                 elif texture[row, column, 3] >= 128:
                     for band in range(3):
-                        level = (texture[row, column, band] * at[6] + at[7]) * distance
+                        level = (texture[row, column, band] * at[6] + at[7]) * distance + 0.5
                         pixels[y, x, band] = level if level < 255 else 255.0
                     pixels[y, x, 3], shining[y, x], nearness[y, x] = 255, 255 * kind, at[3]

@@ -10,20 +10,25 @@ from PySide6.QtWidgets import QWidget
 from menu.painting import decoded, draw_line_of_text, draw_train
 from menu.theme import colours
 from menu.widgets import scaled_font
+from runactivity.formats.problems import Problems
 from runactivity.reports.units import Units
+from runactivity.settings.store import load_settings
 
 Survey = dict[str, Any]  # As runactivity.previews.survey makes it.
 
 
-def distance_text(distance_m: float, metric: bool = True) -> str:
-    return Units(metric).distance(distance_m)
+def chosen_units(route_is_metric: bool = True) -> Units:
+    return Units.chosen(load_settings(Problems()).units, route_is_metric)
 
 
 class Chart(QWidget):
     survey: Survey | None = None
+    units = Units(metric=True)
 
     def show_survey(self, survey: Survey | None) -> None:
         self.survey = survey
+        if survey:
+            self.units = chosen_units(survey["metric"])
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -39,8 +44,9 @@ class Chart(QWidget):
     def caption(self, painter: QPainter, left: str, right: str) -> int:
         """Along the top. Returns its height."""
         line, font = QRect(0, 0, self.width(), painter.fontMetrics().height()), painter.font()
-        taken = draw_line_of_text(painter, line, right, font, colours().faint, Qt.AlignmentFlag.AlignRight)
-        draw_line_of_text(painter, line.adjusted(0, 0, -taken - 10, 0), left, font, colours().faint)
+        taken = draw_line_of_text(painter, line.adjusted(0, 0, -self.width() // 2, 0), left, font, colours().faint)
+        rest = line.adjusted(taken + 10, 0, 0, 0)
+        draw_line_of_text(painter, rest, right, font, colours().faint, Qt.AlignmentFlag.AlignRight)
         return line.height()
 
 
@@ -50,7 +56,7 @@ class RouteMap(Chart):
     def draw(self, painter: QPainter, survey: Survey) -> None:
         path = QPolygonF([QPointF(x, z) for x, _, z in survey["path"]])
         bounds = path.boundingRect()
-        scale = min((self.width() - 60) / max(bounds.width(), 200), (self.height() - 24) / max(bounds.height(), 200))
+        scale = min((self.width() - 60) / max(bounds.width(), 200), (self.height() - 30) / max(bounds.height(), 200))
         view = QTransform().translate(self.width() / 2, self.height() / 2).scale(scale, -scale)
         view.translate(-bounds.center().x(), -bounds.center().y())
         painter.setPen(QPen(QColor(colours().faint), 0.6))
@@ -78,6 +84,8 @@ class RouteMap(Chart):
             for down in (-height / 2, -height - 3, 3)
             for across in (9, -width - 9, 18, -width - 18)
         ]
+        centred = min(max(at.x() - width / 2, 0), self.width() - width)
+        places += [QRectF(centred, at.y() + down, width, height) for down in (-height - 8, 8)]
         taken = [*named, *(QRectF(point.x() - 3, point.y() - 1, 6, 2) for point in path.toList()[::3])]
         for box in places:
             if QRectF(self.rect()).contains(box) and not any(map(box.intersects, taken)):
@@ -95,7 +103,7 @@ class Gradients(Chart):
             span * step_m
         )
         figures = f"{low:.0f} to {high:.0f} m high, steepest {steepest:.1%}"
-        top = self.caption(painter, distance_text(survey["length_m"], survey["metric"]), figures) + 5
+        top = self.caption(painter, self.units.distance(survey["length_m"]), figures) + 5
         foot, rise = self.height() - 1, (self.height() - top - 7) / max(high - low, 20)
         across = (self.width() - 8) / (len(heights_m) - 1)
         line = [QPointF(4 + step * across, foot - 6 - (y - low) * rise) for step, y in enumerate(heights_m)]

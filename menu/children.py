@@ -4,7 +4,7 @@ import hashlib
 import json
 import shutil
 import sys
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -27,12 +27,32 @@ class Child(QProcess):
     def is_running(self) -> bool:
         return self.state() != QProcess.ProcessState.NotRunning
 
+    def lines(self) -> Iterator[bytes]:
+        while self.canReadLine():
+            yield bytes(self.readLine().data())
+
     def stop(self) -> None:
         """Without a word to those who listen for its end."""
         self.blockSignals(True)
         self.kill()
         self.waitForFinished()
         self.blockSignals(False)
+
+
+class Compiler(Child):
+    """Compiles the kernels, the first time after an install."""
+
+    progressed = Signal(float)  # The share that is done.
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.setStandardErrorFile(QProcess.nullDevice())
+        self.readyReadStandardOutput.connect(self._read)
+
+    def _read(self) -> None:
+        for line in self.lines():
+            with suppress(ValueError):
+                self.progressed.emit(float(line))
 
 
 class Game(Child):
@@ -92,8 +112,8 @@ class Previews(Child):
             self.write(f"{question}\n".encode())
 
     def _read(self) -> None:
-        while self.canReadLine():
-            if (line := bytes(self.readLine().data())).startswith(b"["):
+        for line in self.lines():
+            if line.startswith(b"["):
                 self._answer(json.loads(line))
 
     def _answer(self, reply: list[Any]) -> None:
@@ -108,8 +128,9 @@ class Previews(Child):
 class Photographer(Child):
     """Has the game draw a run's first frame, once the choice has rested on it."""
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, compiler: Compiler) -> None:
         super().__init__(parent)
+        self._compiler = compiler  # A run beside it would compile the same kernels, and slow both.
         self._wanted: tuple[list[str], Callable[[QPixmap], None]] | None = None
         self._tried: set[Path] = set()
         self._linger = QTimer(self, singleShot=True, interval=_LINGER_MS)
@@ -117,6 +138,7 @@ class Photographer(Child):
         self.setStandardOutputFile(QProcess.nullDevice())
         self.setStandardErrorFile(QProcess.nullDevice())
         self.finished.connect(self._go_on)
+        compiler.finished.connect(self._go_on)
 
     @staticmethod
     def taken(arguments: list[str]) -> QPixmap:
@@ -137,7 +159,7 @@ class Photographer(Child):
         self._tried.clear()
 
     def _go_on(self) -> None:
-        if self._wanted is None or self.is_running:
+        if self._wanted is None or self.is_running or self._compiler.is_running:
             return
         (arguments, then), file = self._wanted, _photo_file(self._wanted[0])
         if photo := self.taken(arguments):

@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QSettings, Signal
 
-from menu.children import Child, Game, Photographer, Previews
+from menu.children import Child, Compiler, Game, Photographer, Previews
 from runactivity.content.catalogue import Catalogue, scan
 from runactivity.failures import sentence_for
 from runactivity.folders import settings_folder
@@ -28,8 +28,8 @@ class Hub(QObject):
         super().__init__(parent)
         self.catalogue = Catalogue([], [])
         self.installs: list[str] = []
-        self.game, self.previews, self.photographer = Game(self), Previews(self), Photographer(self)
-        self.compiler, self.checker = Child(self), Child(self)
+        self.game, self.previews, self.compiler, self.checker = Game(self), Previews(self), Compiler(self), Child(self)
+        self.photographer = Photographer(self, self.compiler)
         self._memory = QSettings(str(settings_folder() / "menu.ini"), QSettings.Format.IniFormat, self)
         self._jobs = self._scans = 0
         self._done.connect(self._finish_job)

@@ -82,6 +82,7 @@ class JourneyView(QWidget):
         self.banner.set_picture(picture)
         self.banner.announce(*((journey.entry.name, journey.entry.facts) if journey else ("Highball", "")))
         self.briefing.setPlainText(journey.entry.description if journey else "")
+        self.briefing.setVisible(not self.briefing.document().isEmpty())
         if journey is None:
             return
 

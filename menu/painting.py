@@ -53,11 +53,12 @@ def draw_covering(painter: QPainter, area: QRect, picture: QPixmap | None, radiu
 
 
 def draw_train(painter: QPainter, area: QRect, picture: QPixmap | None) -> None:
-    """At the area's height, so that a long train runs off to the right."""
+    """It shrinks a little to fit, but a long train runs off to the right."""
     if picture:
-        scale = area.height() / picture.height()
-        width = min(picture.width() * scale, area.width())
-        target = QRectF(area.left(), area.top(), width, area.height())
+        fullest = area.height() / picture.height()
+        scale = min(max(area.width() / picture.width(), 0.7 * fullest), fullest)
+        width, height = min(picture.width() * scale, area.width()), picture.height() * scale
+        target = QRectF(area.left(), area.top() + area.height() - height, width, height)
         painter.drawPixmap(target, picture, QRectF(0, 0, width / scale, picture.height()))
     painter.fillRect(QRect(area.left(), area.bottom(), area.width(), 1), QColor(128, 128, 128, 150))
 

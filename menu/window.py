@@ -17,6 +17,7 @@ from menu.widgets import button, column, having, label, panel, row
 from runactivity.folders import last_report_file
 
 TITLE = "Highball menu"
+_COMPILING = "Preparing the simulator, this time only"
 # By module. A page is made when it is first opened, which keeps the start quick.
 PAGES = {
     "drive": "&Drive",
@@ -42,6 +43,8 @@ class MenuWindow(QWidget):
         self.hub.said.connect(self._say)
         self.hub.busy_changed.connect(self._busy.setVisible)
         self.hub.scanned.connect(lambda: self._pages[self.page_name].refresh())
+        self.hub.compiler.stateChanged.connect(lambda: self.compiling.setVisible(self.hub.compiler.is_running))
+        self.hub.compiler.progressed.connect(lambda share: self.compiled.setValue(round(100 * share)))
         self.hub.leaving.connect(self._leave)
         self.hub.game.ended.connect(self._come_back)
         QShortcut(QKeySequence("Ctrl+Q"), self, self.close)
@@ -85,10 +88,15 @@ class MenuWindow(QWidget):
         bar = panel(top)
         bar.setObjectName("bar")
         top.setContentsMargins(14, 0, 14, 0)
-        self.status, self._busy = label(wrap=True), having(QProgressBar(maximum=0), maximumWidth=120, maximumHeight=8)
+        self.status, self._busy = (
+            label(wrap=True),
+            having(QProgressBar(maximum=0, textVisible=False), maximumWidth=120, maximumHeight=8),
+        )
         self.status.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        body = column((self._stack, 1), row(self._busy, (self.status, 1)))
+        self.compiled = having(QProgressBar(value=0, textVisible=False), minimumWidth=160, maximumHeight=8)
+        self.compiling = having(panel(row(label(_COMPILING, "faint"), self.compiled)), visible=False)
+        body = column((self._stack, 1), row(self._busy, (self.status, 1), self.compiling))
         body.setContentsMargins(14, 2, 14, 8)
         self.setLayout(column(bar, (body, 1)))
 

@@ -29,7 +29,7 @@ def fitted_inside(name: str, file: VehicleFile) -> VehicleFile:
     keys: dict[str, object] = {"insides": [SALOON]} if file.wagon.passenger_capacity else {}
     if file.engine and file.engine.cab_view:
         keys["cabs_3d"] = [desk_seat(name, file) if name in STYLES else FOOTPLATE_SEAT]
-    return replace(file, wagon=file.wagon.model_copy(update=keys))
+    return replace(file, wagon=file.wagon.replace(**keys))
 
 
 def write_empty_views(folder: Path, name: str) -> None:
@@ -55,7 +55,7 @@ def build_steps(folder: Path, part: str) -> list[Callable[[], None]]:
 def _write_views(folder: Path, name: str, front: CabView) -> None:
     write_cab_view(folder / "CABVIEW" / f"{name}.cvf", front)
     if name in _DOUBLE_ENDED:
-        rear = front.model_copy(update={"viewpoints": [_turned_round(view) for view in front.viewpoints]})
+        rear = front.replace(viewpoints=[_turned_round(view) for view in front.viewpoints])
         write_cab_view(folder / "CABVIEW" / f"{name}_rv.cvf", rear)
 
 

@@ -58,7 +58,7 @@ class FlatTwin:
             cell = FOCAL * cell_m / ahead_m
             box = tuple(round(each, 1) for each in (right - 5 * cell, y - cell / 2, 5 * cell, cell))
             size = round(cell / CELLS_PER_POINT, 1)
-            return control.model_copy(update={"position": box, "font_size": size, "justification": _TO_THE_RIGHT})
+            return control.replace(position=box, font_size=size, justification=_TO_THE_RIGHT)
         if control.kind == "dial":
             return self._needle(name, control, camera.triangles(nodes), camera, (x, y))
         count = control.grid[0] if control.grid else 8
@@ -68,7 +68,7 @@ class FlatTwin:
         columns = min(count, 7) if control.grid else 4
         place = *bounds[:2].tolist(), *(bounds[2:] - bounds[:2]).tolist()
         grid = control.grid and (count, columns, math.ceil(count / columns))
-        return control.model_copy(update={"graphic": self._save(name, cells, columns), "position": place, "grid": grid})
+        return control.replace(graphic=self._save(name, cells, columns), position=place, grid=grid)
 
     def _needle(
         self, name: str, control: CabControl, triangles: Floats, camera: Camera, hub: tuple[float, float]
@@ -79,7 +79,7 @@ class FlatTwin:
         box = np.array([middle - half, top * _FRONT_SCALE, middle + half, bottom * _FRONT_SCALE])
         graphic = self._save(name, [camera.expose(triangles, box, _FRONT_SCALE)])
         place = (middle - half) / _FRONT_SCALE, top, 2 * half / _FRONT_SCALE, bottom - top
-        return control.model_copy(update={"graphic": graphic, "position": place, "pivot": round(hub[1] - top, 2)})
+        return control.replace(graphic=graphic, position=place, pivot=round(hub[1] - top, 2))
 
     def _save(self, name: str, cells: list[Film], columns: int = 1, by_night: bool = True) -> str:
         file = f"{self._model.name}_{name}.ace"

@@ -41,7 +41,7 @@ def numbered(*chains: Sequence[Event]) -> list[Event]:
     for chain in chains:
         for place, event in enumerate(chain):
             wakes = [EventId(id=len(events) + 1)] * (place + 1 < len(chain))
-            events.append(event.model_copy(update={"id": len(events), "level": int(place == 0), "activates": wakes}))
+            events.append(event.replace(id=len(events), level=int(place == 0), activates=wakes))
     return events
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from assets.railway.events import FIRST_STATIC_ID
 from assets.railway.itineraries import Itinerary, Move, write_itinerary
 from assets.railway.layout import Berth, Track
 from assets.railway.network import Network
@@ -58,9 +59,9 @@ def write_duty(folder: Path, network: Network, stem: str, duty: Duty) -> None:
     if runs:
         write_traffic(folder / "TRAFFIC" / f"{stem}.trf", Traffic(name=stem, runs=runs))
     activity = Activity(
-        header=duty.header.model_copy(update={"route_id": folder.name}),
+        header=duty.header.replace(route_id=folder.name),
         player=PlayerService(service=stem, timetable=PlayerTimetable(start_s=start_s, stops=booked.stops)),
-        traffic=Traffic(name=stem, runs=[run.model_copy(update={"stops": []}) for run in runs]) if runs else None,
+        traffic=Traffic(name=stem, runs=[run.replace(stops=[]) for run in runs]) if runs else None,
         static_consists=[_static(network, number, *parked) for number, parked in enumerate(duty.parked)],
         events=list(duty.events),
         **duty.more,
@@ -83,5 +84,9 @@ def _write_run(folder: Path, network: Network, stem: str, run: Run, activity_sta
 def _static(network: Network, number: int, consist: Consist, track: Track, at_m: float) -> StaticConsist:
     tile_x, tile_z, x, _, z = tile_rows(track.point(at_m) + network.world.origin).tolist()
     return StaticConsist(
-        object_type="WagonsList", consist=consist, direction=1, id=32768 + number, place=(tile_x, tile_z, x, z)
+        object_type="WagonsList",
+        consist=consist,
+        direction=1,
+        id=FIRST_STATIC_ID + number,
+        place=(tile_x, tile_z, x, z),
     )

@@ -35,7 +35,7 @@ def write_signal_files(folder: Path, railway: Railway) -> None:
         shapes=[_listed_shape(signal) for signal in masts.values()],
         script_files=[Named(name=_SCRIPT_FILE)],
     )
-    write_signal_config(folder / "sigcfg.dat", config.model_copy(update=built_in))
+    write_signal_config(folder / "sigcfg.dat", config.replace(**built_in))
     with (folder / "sigcfg.dat").open("a", encoding="utf-16-le") as file:
         file.write(railway.signal_types or "")
     scripts = SCRIPTS if railway.signal_scripts is None else railway.signal_scripts

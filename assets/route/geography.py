@@ -94,9 +94,7 @@ class Geography:
                 self.roads += [
                     _road(town.line, (at_m, side[0]), (at_m, side[-1])) for at_m in joints_m.tolist() if len(side) > 1
                 ]
-        self.roads += [_road(main, (at_m, -52), (at_m, 52)) for at_m in (-150,)] + [
-            _road(main, (27_160, -46), (27_160, 46))
-        ]
+        self.roads += [_road(main, (at_m, -out_m), (at_m, out_m)) for at_m, out_m in ((-150, 52), (27_160, 46))]
         reaches_m = ((-900, 174), (-900, 380), (-800, 174), (-900, 500), (-800, 46), (-500, 500), (-400, 400))
         self.crossing_roads = [
             _road(line, (at_m, near_m), (at_m, far_m), 45.0)

@@ -1,5 +1,6 @@
 """The shape of the land: broad relief on a coarse map, then rivers, roads and earthworks tile by tile."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -7,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from assets.mesh import stacked
 from assets.nature import rough
 from assets.painting import noise
 from assets.railway.layout import Track
@@ -37,7 +39,7 @@ class Land:
     road_m: Grid
     woods: Grid  # Positive in a wood.
     town: Grid  # 1 in a town, 0 in the country.
-    paved: Grid  # 1 in the city and the quarry.
+    paved: Grid  # 1 in the city, the yard and the quarry.
 
 
 def _track_points(track: Track, start_m: float, end_m: float) -> Floats:
@@ -112,78 +114,67 @@ class Landscape:
         away_m = np.sqrt(np.min([(x - east) ** 2 + (z - north) ** 2 for east, _, north in line.tolist()], axis=0))
         return self._read_map(self._relief_m, on_map), self._read_map(self._woods, on_map), away_m
 
-    def _on_map(self, segments: Floats, reach_m: float) -> tuple[Grid, Grid]:
+    def _on_map(self, lines: Iterable[Floats], reach_m: float) -> tuple[Grid, Grid]:
+        segments = np.concatenate([segments_of(points) for points in lines])
         return nearest(segments, self._corner_m[0], self._corner_m[1], MAP_CELL_M, (MAP_SIDE, MAP_SIDE), reach_m)
 
+    def _away_m(self, lines: Iterable[Floats], reach_m: float) -> Grid:
+        """How far each point of the map is from the nearest of those lines."""
+        return self._on_map(lines, reach_m)[0]
+
     def _draw_map(self) -> None:
-        valley, geography = self._valley, self._geography
+        self._north_m = self._corner_m[1] - MAP_CELL_M * np.arange(MAP_SIDE, dtype=np.float32)[:, None]
+        level_m, rural = self._rail_level_m(), self._draw_settled_ground()
+        upland = ease(self._north_m, 500, 11_000) * 0.75 + 0.25 + ease(level_m, 50, 200) * 0.6
+        roughness = (1.15 + 0.5 * rough(MAP_SIDE, 34, 3, 0.42)).clip(0.1)
+        hills_m = roughness * 125 * upland * ease(self._from_track_m, -150, 2100)
+        swells_m = 3.2 * noise(MAP_SIDE, 4.5, 9) * (0.6 + 0.9 * upland)
+        ridge = along(self._valley.main, np.array([(np.mean(TUNNEL_M), at_m) for at_m in (-250, 2500)]))
+        scar = along(self._valley.fell, np.array([(12_350, 340), (13_300, 340)], float))
+        raven_m = 75 * (1 - ease(self._away_m([ridge], 900.0), 0, 640))
+        scar_m = 70 * (1 - ease(self._away_m([scar], 400.0), 120, 270))
+        land_m = level_m + (hills_m + swells_m) * rural + raven_m + scar_m
+        self._relief_m = self._sunk_to_the_water(land_m, 90 + 5 * (hills_m * rural), rural)
+        woods = rough(MAP_SIDE, 9, 17) - 0.62 + 0.9 * ease(hills_m, 15, 90)
+        self._woods = (woods - 3 * ease(self._relief_m, 270, 380) - 5 * (1 - rural)).astype(np.float32)
+
+    def _rail_level_m(self) -> Grid:
+        """The height of the nearest line, which is ever more blurred away from it."""
         lines = [
-            along(line, np.column_stack([marks_m, 0 * marks_m]))
-            for line in (valley.main, valley.fell)
-            for marks_m in [np.linspace(0, line.length_m, int(line.length_m / 150))]
+            along(line, stacked(np.linspace(0, line.length_m, int(line.length_m / 150)), 0))
+            for line in (self._valley.main, self._valley.fell)
         ]
-        self._from_track_m, rail_m = self._on_map(np.concatenate([segments_of(points) for points in lines]), 9000.0)
+        self._from_track_m, rail_m = self._on_map(lines, 9000.0)
         rail_m[self._from_track_m >= 9000] = 30
         close_m, broad_m = _blur(rail_m, 120), _blur(rail_m, 900)
-        level_m = close_m + (broad_m - close_m) * ease(self._from_track_m, 200, 1500)
+        return close_m + (broad_m - close_m) * ease(self._from_track_m, 200, 1500)
 
-        sites = [segments_of(street[::4]) for streets in geography.streets.values() for street in streets]
-        self._town = 1 - ease(self._on_map(np.concatenate(sites), 400.0)[0], 30, 110)
-        flats = [
-            *sites,
-            *(
-                segments_of(road[np.abs(np.arange(len(road)) - self._crossing_index(road)) < 7])
-                for road in geography.crossing_roads
-            ),
+    def _draw_settled_ground(self) -> Grid:
+        """Returns how rural it is: 0 where streets, crossings and yards need level ground."""
+        valley, towns = self._valley, self._geography.streets
+        streets = [street[::4] for town in towns for street in towns[town]]
+        city = [street[::4] for town in towns if town.style == "city" for street in towns[town]]
+        workings = along(valley.fell, np.array([(12_450, 110), (12_800, 110)], float))
+        sidings = along(valley.main, np.array([(15_650, -10), (16_050, 15), (16_400, -5)], float))
+        self._town = 1 - ease(self._away_m(streets, 400.0), 30, 110)
+        paved = ((city, 50), ([workings], 110), ([sidings], 25))
+        self._paved = np.max([1 - ease(self._away_m(lines, 300.0), out_m, out_m + 50) for lines, out_m in paved], 0)
+        crossings = [
+            road[np.abs(np.arange(len(road)) - self._crossing_index(road)) < 7]
+            for road in self._geography.crossing_roads
         ]
-        flats += [
-            segments_of(_track_points(track, track.start_m, track.end_m))
-            for track in (valley.yard[-1], valley.depot[-1], valley.quarry[-1])
-        ]
-        rural = ease(self._on_map(np.concatenate(flats), 600.0)[0], 70, 420)
+        outermost = valley.yard[-1], valley.depot[-1], valley.quarry[-1]
+        yards = [_track_points(track, track.start_m, track.end_m) for track in outermost]
+        return ease(self._away_m([*streets, *crossings, *yards], 600.0), 70, 420)
 
-        north_m = self._corner_m[1] - MAP_CELL_M * np.arange(MAP_SIDE, dtype=np.float32)[:, None]
-        upland = ease(north_m, 500, 11_000) * 0.75 + 0.25 + ease(level_m, 50, 200) * 0.6
-        hills_m = (
-            (1.15 + 0.5 * rough(MAP_SIDE, 34, 3, 0.42)).clip(0.1) * 125 * upland * ease(self._from_track_m, -150, 2100)
-        )
-        swells_m = 3.2 * noise(MAP_SIDE, 4.5, 9) * (0.6 + 0.9 * upland)
-        ridge = segments_of(along(valley.main, np.array([(np.mean(TUNNEL_M), at_m) for at_m in (-250, 2500)])))
-        raven_m = 75 * (1 - ease(self._on_map(ridge, 900.0)[0], 0, 640))
-        scar = segments_of(along(valley.fell, np.array([(12_350, 340), (13_300, 340)], float)))
-        land_m = (
-            level_m + (hills_m + swells_m) * rural + raven_m + 70 * (1 - ease(self._on_map(scar, 400.0)[0], 120, 270))
-        )
-
-        workings = segments_of(along(valley.fell, np.array([(12_450, 110), (12_800, 110)], float)))
-        city = [
-            segments_of(street[::4])
-            for town, streets in geography.streets.items()
-            if town.style == "city"
-            for street in streets
-        ]
-        self._paved = np.maximum(
-            *(
-                1 - ease(self._on_map(np.concatenate(lines), 300.0)[0], reach_m, reach_m + 50)
-                for lines, reach_m in ((city, 50), ([workings], 110))
-            )
-        )
-
-        # Toward any water the land sinks to a bank just above it, and then to the bed.
+    def _sunk_to_the_water(self, land_m: Grid, slope_width_m: Grid, rural: Grid) -> Grid:
+        """Toward any water the land sinks to a bank just above it, and then to the bed."""
         wobble_m = 28 * noise(MAP_SIDE, 7, 11)
-        lake_m = self._on_map(segments_of(geography.lake), 3000.0)[0] - LAKE_HALF_WIDTH_M + wobble_m * rural
-        shore_m = np.minimum(lake_m, north_m - SHORE_Z + wobble_m * (1 + 4 * ease(self._from_track_m, 600, 2500)))
-        river_m = self._on_map(segments_of(geography.river), 3000.0)[0]
-        width_m = 90 + 5 * (hills_m * rural)
-        rise = ease(shore_m / width_m, 0, 1) * ease((river_m - 50) / (width_m + 110), 0, 1)
-        self._relief_m = WATER_M + 2 + (land_m - WATER_M - 2).clip(0) * rise - 7 * (1 - ease(shore_m, -110, 25))
-        self._woods = (
-            rough(MAP_SIDE, 9, 17)
-            - 0.62
-            + 0.9 * ease(hills_m, 15, 90)
-            - 3 * ease(self._relief_m, 270, 380)
-            - 5 * (1 - rural)
-        ).astype(np.float32)
+        lake_m = self._away_m([self._geography.lake], 3000.0) - LAKE_HALF_WIDTH_M + wobble_m * rural
+        sea_m = self._north_m - SHORE_Z + wobble_m * (1 + 4 * ease(self._from_track_m, 600, 2500))
+        shore_m, river_m = np.minimum(lake_m, sea_m), self._away_m([self._geography.river], 3000.0)
+        rise = ease(shore_m / slope_width_m, 0, 1) * ease((river_m - 50) / (slope_width_m + 110), 0, 1)
+        return WATER_M + 2 + (land_m - WATER_M - 2).clip(0) * rise - 7 * (1 - ease(shore_m, -110, 25))
 
     def _crossing_index(self, road: Floats) -> int:
         return int(np.linalg.norm(road[:, None, ::2] - self._grounded[::2, 0, ::2], axis=2).min(axis=1).argmin())
@@ -203,6 +194,8 @@ class Landscape:
         )
         weights = _spline(CELLS + 1)
         coarse = grid[row - 1 :, column - 1 :][: weights.shape[1], : weights.shape[1]].astype(np.float32)
+        if not coarse.any():
+            return np.zeros((CELLS + 1, CELLS + 1), np.float32)
         # Not `@`: BLAS rounds differently with the number of threads, and the route must be the same everywhere.
         return np.einsum("ik,kj->ij", np.einsum("ik,kj->ij", weights, coarse), weights.T.copy())
 

@@ -19,10 +19,8 @@ def lay_roads(
     valley: AldValley, geography: Geography, landscape: Landscape, network: Network, lineside: Lineside
 ) -> Database:
     """Roads have no world objects: their surface is swept along the database."""
-    roads, crossings = (
-        Database(network.world.origin),
-        dict(zip(map(id, geography.crossing_roads), valley.road_crossings, strict=True)),
-    )
+    roads = Database(network.world.origin)
+    crossings = dict(zip(map(id, geography.crossing_roads), valley.road_crossings, strict=True))
     busy = {*crossings, *(id(streets[0]) for streets in geography.streets.values())}
     for plan in geography.roads:
         points = np.column_stack([plan[:, 0], landscape.sample("heights_m", plan), plan[:, 2]])

@@ -219,7 +219,7 @@ class Settlement:
         for points, names in (
             (hedges, ("bush", "bush", "bush", "oak", "oak", "birch")),
             (gardens[sample("town", gardens) > 0.3], ("birch", "oak", "bush", "bush")),
-            (verges, ("bush", "bush", "bush", "birch")),
+            (verges[sample("paved", verges) < 0.3], ("bush", "bush", "bush", "birch")),
         ):
             for point in points[self._is_free(points, 13.0, 7.0)]:
                 name = names[self._random.integers(len(names))]

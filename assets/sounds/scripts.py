@@ -1,5 +1,7 @@
 """What the built-in .sms files play. docs/sound.md lists the events by number."""
 
+from typing import Any
+
 from assets.sounds import waves
 from assets.sounds.streams import always, at_events, between, level, now_and_then, pitch, rhythm
 from runactivity.formats.sound_script import FULL_DETAIL, Conditions, Group, Stream
@@ -111,9 +113,9 @@ def _outside(streams: list[Stream], reach_m: float) -> Group:
     return Group(level=FULL_DETAIL, activation=on, deactivation=off, streams=streams)
 
 
-def _unplaced(streams: list[Stream], volume: float = 1.0, **cameras: bool) -> Group:
-    others = {camera: True for camera in ("outside", "cab", "seat") if camera not in cameras}
-    on, off = (Conditions.model_validate(kinds | {"distance_m": 0.0}) for kinds in (cameras, others))
+def _unplaced(streams: list[Stream], volume: float = 1.0, **cameras: Any) -> Group:
+    others: dict[str, Any] = {camera: True for camera in ("outside", "cab", "seat") if camera not in cameras}
+    on, off = (Conditions(**kinds, distance_m=0.0) for kinds in (cameras, others))
     return Group(level=0, activation=on, deactivation=off, volume=volume, ignores_position=True, streams=streams)
 
 

@@ -1,5 +1,7 @@
 """The lights, nozzles and coal of the built-in vehicles, placed as their shapes have them."""
 
+from typing import Any
+
 from runactivity.formats.lights import Light, LightConditions, Lights, LightState
 from runactivity.formats.vehicle import VehicleFile
 from runactivity.formats.wagon import ExtraShape, Nozzle
@@ -31,7 +33,7 @@ _STEAM = [
 ]
 
 
-def _light(place: tuple[float, float, float], way: int, argb: int, radius_m: float, **conditions: int) -> Light:
+def _light(place: tuple[float, float, float], way: int, argb: int, radius_m: float, **conditions: Any) -> Light:
     """A radius of more than a few metres makes it a cone."""
     is_cone, azimuth_deg = radius_m > 5, 90.0 - 90 * way
     state = LightState(
@@ -44,7 +46,7 @@ def _light(place: tuple[float, float, float], way: int, argb: int, radius_m: flo
     )
     return Light(
         is_cone=is_cone,
-        conditions=LightConditions.model_validate(conditions),
+        conditions=LightConditions(**conditions),
         fade_in_s=0.2,
         fade_out_s=0.3,
         states=[state],
@@ -76,6 +78,4 @@ def fitted_with_effects(name: str, file: VehicleFile) -> VehicleFile:
         Nozzle(name=f"Exhaust{number}", position_m=place, width_m=width_m) for number, (place, width_m) in places
     ]
     blowing = {"steam_nozzles": _STEAM} if name == "steam" else {"exhausts": exhausts} if exhausts else {}
-    return VehicleFile(
-        file.wagon.model_copy(update=on_body), file.engine and file.engine.model_copy(update=blowing), file.vacuum
-    )
+    return VehicleFile(file.wagon.replace(**on_body), file.engine and file.engine.replace(**blowing), file.vacuum)

@@ -128,9 +128,8 @@ def _vacuum_braked(wagon: Wagon, engine: Engine | None = None) -> VehicleFile:
     notches = [("Release", 0.0, False), ("VacuumContinuousService", 0.1, True), ("Emergency", 1.0, False)]
     handle = Controller(step=0.08, notches=[_brake_notch(value, state, smooth) for state, value, smooth in notches])
     return VehicleFile(
-        wagon.model_copy(update={"brake_system": "Vacuum_single_pipe", "brake_equipment": "Handbrake"}),
-        engine
-        and engine.model_copy(update={"train_valve": valve, "train_brake": handle, "pipe_charging_rate": 8 * PSI}),
+        wagon.replace(brake_system="Vacuum_single_pipe", brake_equipment="Handbrake"),
+        engine and engine.replace(train_valve=valve, train_brake=handle, pipe_charging_rate=8 * PSI),
         cylinder,
     )
 
@@ -170,7 +169,7 @@ def _unit_car(
     engine = _engine(
         name, "Electric" if electric else "Diesel", title, True, **(power | _safety(140 if electric else 120) | more)
     )
-    return VehicleFile(wagon, engine if has_cab else engine.model_copy(update={"cab_view": ""}))
+    return VehicleFile(wagon, engine if has_cab else engine.replace(cab_view=""))
 
 
 def _locomotives() -> list[VehicleFile]:

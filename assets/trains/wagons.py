@@ -11,7 +11,7 @@ DECK_M = 1.22
 SHEETS = "wagons.ace"
 # Each row of the image is one painted side: its colour, its ribs and its lettering.
 _SIDES = {
-    "van": (0x7A3E2A, 8, "HIGHBALL CARGO"),
+    "van": (0x7A3E2A, 8, "HIGHBALL"),
     "open": (0x5E3226, 1, "Eaos 5341"),
     "hopper": (0x767C80, 1, "HIGH FELL STONE"),
     "blue": (0x1F4E8C, 44, "NORTH SOUND"),
@@ -28,7 +28,7 @@ def _sheet(name: str) -> Paint:
 
 def wagon_sheets() -> Texture:
     canvas = Canvas(1024)
-    for row, (paint, ribs, lettering) in enumerate(_SIDES.values()):
+    for row, (name, (paint, ribs, lettering)) in enumerate(_SIDES.items()):
         with Panel(canvas, (0, row / len(_SIDES), 1, (row + 1) / len(_SIDES)), 0, 12, 0, 2.4) as panel:
             panel.band(0, 2.4, paint)
             for x in np.linspace(0, 12, ribs + 1):
@@ -36,7 +36,8 @@ def wagon_sheets() -> Texture:
                 panel.rectangle(x, 0, x + 0.04, 2.4, shade(paint, 1.16))
             panel.band(0, 0.1, shade(paint, 0.6))
             panel.band(2.3, 2.4, shade(paint, 0.75))
-            panel.text(6, 1.45, lettering, 0.4 if ribs == 1 else 0.7, 0xE6E4DC)
+            # The van has a post in the middle of each side.
+            panel.text(3 if name == "van" else 6, 1.45, lettering, 0.4 if ribs == 1 else 0.7, 0xE6E4DC)
     rust = 0.1 + 0.05 * noise(512, 4, 5, stretch=8) + 0.04 * noise(512, 30, 6)
     return canvas.texture(0x4A3626, np.tile(rust, (2, 2)))
 

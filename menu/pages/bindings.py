@@ -32,6 +32,8 @@ _INPUTS = {
 # A PC keyboard's scan codes run along its rows.
 _ROWS = {2: "1234567890-=", 16: "qwertyuiop[]", 30: "asdfghjkl;'`", 43: "\\zxcvbnm,./"}
 _BY_PLACE = {first + at: name for first, names in _ROWS.items() for at, name in enumerate(names)}
+# A Mac's key codes are in no such order. A blank is a key that Qt names well enough.
+_BY_MAC_CODE = dict(enumerate("asdfhgzxcv bqweryt123465=97-80]ou[ip lj'k;\\,/nm.  `"))
 _QT_NAMES = {"pgdown": "page_down", "ins": "insert", "print": "print_screen", "backtab": "tab"}
 _MODIFIERS = {
     "shift": Qt.KeyboardModifier.ShiftModifier,
@@ -48,8 +50,11 @@ class Binding(NamedTuple):
 
 def key_of(event: QKeyEvent) -> str:
     """As the game names it: for its place on a US keyboard, whatever the layout."""
-    code = {"linux": event.nativeScanCode() - 8, "win32": event.nativeScanCode()}.get(sys.platform, 0)
-    name = _BY_PLACE.get(code) or QKeySequence(event.key()).toString().lower()
+    if sys.platform == "darwin":
+        by_place = _BY_MAC_CODE.get(event.nativeVirtualKey(), "").strip()
+    else:
+        by_place = _BY_PLACE.get(event.nativeScanCode() - 8 * (sys.platform != "win32"), "")
+    name = by_place or QKeySequence(event.key()).toString().lower()
     held = [word for word, modifier in _MODIFIERS.items() if event.modifiers() & modifier]
     return spell("-".join([*held, _QT_NAMES.get(name, name)]))
 

@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
 from menu.cards import Cards
-from menu.charts import distance_text
+from menu.charts import chosen_units
 from menu.hub import Hub
 from menu.pages.founding import Founding, NewCareer
 from menu.pages.jobs import Jobs
@@ -46,9 +46,7 @@ class CareerPage(Page):
     @property
     def company(self) -> Company | None:
         companies = self.career.companies if self.career else []
-        return (
-            companies[self.companies.currentIndex()] if self.companies.currentIndex() in range(len(companies)) else None
-        )
+        return dict(enumerate(companies)).get(self.companies.currentIndex())
 
     def refresh(self) -> None:
         self._open(self.hub.recall("career"))
@@ -63,6 +61,7 @@ class CareerPage(Page):
             ("C&harters", self.charters, self._buy_charter),
         ):
             action = button("&Buy", partial(buy, cards), primary=True)
+            action.setEnabled(False)
             cards.chosen.connect(lambda cards=cards, action=action: action.setEnabled(cards.card is not None))
             on_enter(cards, action.click)
             counter = panel(column(cards, row(None, action)))
@@ -112,7 +111,7 @@ class CareerPage(Page):
             self.starter.refresh()
         elif company is None:
             self.founding.present(career)
-            self._picture(self.founding.companies, [card.key for card in self.founding.companies.cards])
+            self._picture(self.founding.companies)
         else:
             self._show_company(career, company)
         stage = self._desk if company else self.founding if career else self.starter
@@ -130,10 +129,11 @@ class CareerPage(Page):
         self.jobs.refresh()
         self.fleet.fill(map(train_card, company.trains))
         for cards in (self.charters, self.pool, self.market, self.fleet):
-            self._picture(cards, [card.key for card in cards.cards])
+            self._picture(cards)
 
-    def _picture(self, cards: Cards, types: list[str]) -> None:
-        for name in filter(None, dict.fromkeys(reversed(types))):
+    def _picture(self, cards: Cards) -> None:
+        """Each card's key is a type of train."""
+        for name in dict.fromkeys(card.key for card in reversed(cards.cards) if card.key):
             if file := self._consist(name):
                 arguments = {"file": str(file), "installs": self.hub.installs}
                 self.hub.previews.ask((cards, name), "consist", arguments, partial(_set_picture, cards, name))
@@ -146,8 +146,9 @@ class CareerPage(Page):
         train: Train | None = self.fleet.value
         for action in (self.trade, self.scrap):
             action.setEnabled(bool(train and train.certificate))
+        units = chosen_units()
         self.record.fill(
-            (run.job, run.outcome, distance_text(run.distance_m), f"{run.score:.0f}", f"{run.pay:,}")
+            (run.job, run.outcome, units.distance(run.distance_m), f"{run.score:.0f}", f"£{run.pay:,}")
             for run in reversed(train.runs if train else [])
         )
         self.jobs.use(train is not None, self._consist(train.type) if train else None)

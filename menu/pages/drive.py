@@ -44,7 +44,7 @@ class DrivePage(Page):
         super().__init__(hub)
         self.search, self.about = field("Search (Ctrl+F)"), prose()
         self.routes, self.choices = Cards(thumbnail=QSize(72, 48)), Cards()
-        self.modes, self.view = QTabBar(drawBase=False), JourneyView(hub)
+        self.modes, self.view = QTabBar(drawBase=False, usesScrollButtons=False), JourneyView(hub)
         self.start = button("&Start", self._start, primary=True)
         self.watch = button("Watc&h", self._watch)
         for name in ("&Activities", "E&xplore", "&Timetables"):

@@ -93,7 +93,7 @@ def _cards(market: Market, company: Prospectus) -> Iterator[Card]:
     fixed = market.type_named(company.fixed) if company.fixed else None
     initial = next((each.types for each in market.certificates if same(each.id, company.initial or "")), [""])
     for kind in initial:
-        trains = [*[f"{kind}, free"] * bool(kind), *([f"{fixed.name}, for {fixed.price:,}"] if fixed else [])]
+        trains = [*[f"{kind}, free"] * bool(kind), *([f"{fixed.name}, for £{fixed.price:,}"] if fixed else [])]
         cash = f"£{market.starting_cash - (fixed.price if fixed else 0):,}"
         detail = f"Starts with: {'; '.join(trains) or 'no train'}"
         yield Card((company.name, kind or None), company.name, detail, cash, kind or (fixed.name if fixed else ""))

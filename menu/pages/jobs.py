@@ -54,5 +54,9 @@ class Jobs(QWidget):
         journey: Journey | None = self.jobs.value
         self.start.setEnabled(journey is not None and self._has_train)
         if journey and self._consist:
-            journey = journey._replace(subject=journey.subject | {"consist": str(self._consist)})
+            journey = Journey(
+                journey.entry,
+                [*journey.arguments, f"--consist={self._consist}"],
+                journey.subject | {"consist": str(self._consist)},
+            )
         self.view.present(journey, None)

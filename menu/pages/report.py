@@ -23,7 +23,7 @@ class ReportPage(Page):
         self._open = button("&Open the full report", self._open_page)
         top = panel(row((column(self.title, self.reason, self.earned), 1), self.score), card=True)
         tables = row((self.stops, 5), (self.figures, 4), (self.pay, 3))
-        self.setLayout(column(top, (tables, 1), row(None, self._open)))
+        self.setLayout(column(top, (panel(tables), 1), row(None, self._open)))
         self.setFocusProxy(self._open)
 
     def refresh(self) -> None:
@@ -44,6 +44,8 @@ class ReportPage(Page):
         self.earned.setText(payslip.get("sentence", ""))
         self.pay.fill((text, f"{amount:+,}") for text, amount in payslip.get("lines", []))
         self.earned.setVisible(bool(payslip))
+        self.stops.setVisible(bool(player.get("stops")))
+        self.figures.setVisible(bool(report.get("figures")))
         self.pay.setVisible(bool(payslip.get("lines")))
 
     def _open_page(self) -> None:

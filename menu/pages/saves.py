@@ -8,14 +8,14 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage, QKeySequence, QPixmap, QShortcut
 
 from menu.cards import Card, Cards
-from menu.charts import distance_text
+from menu.charts import chosen_units
 from menu.hub import Hub
 from menu.journey import Banner
 from menu.pages.page import Page
 from menu.widgets import ask, button, column, heading, label, on_enter, row
 from runactivity.failures import sentence_for
 from runactivity.formats.problems import UnusableFile
-from runactivity.reports.units import clock
+from runactivity.reports.units import Units, clock
 from runactivity.saving.archive import list_saves, open_archive
 
 
@@ -28,14 +28,14 @@ class Save(NamedTuple):
     trouble: str = ""
 
 
-def _read(file: Path) -> Save:
+def _read(file: Path, units: Units) -> Save:
     try:
         archive = open_archive(file)
         header, picture = archive.header, QImage.fromData(archive.thumbnail or b"")
         facts = (
             header.route,
             clock(header.clock_s)[:5],
-            f"{distance_text(header.distance_m)} in {header.elapsed_s / 60:.0f} min",
+            f"{units.distance(header.distance_m)} in {header.elapsed_s / 60:.0f} min",
             header.outcome,
         )
         saved = f"{datetime.fromtimestamp(header.saved_at):%Y-%m-%d %H:%M}"
@@ -63,7 +63,8 @@ class SavesPage(Page):
         self._show_save()
 
     def refresh(self) -> None:
-        self.hub.in_background(lambda: list(map(_read, list_saves())), self._show_saves)
+        units = chosen_units()
+        self.hub.in_background(lambda: [_read(file, units) for file in list_saves()], self._show_saves)
 
     def _show_saves(self, saves: list[Save] | Exception) -> None:
         if isinstance(saves, Exception):

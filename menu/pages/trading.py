@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
 
 from menu.cards import Card
-from menu.charts import distance_text
+from menu.charts import chosen_units
 from menu.widgets import choice, label
 from runactivity.fleet import rules
 from runactivity.fleet.career import Career, Train
@@ -34,9 +34,9 @@ def offer_card(offer: Offer) -> Card:
 
 def train_card(train: Train) -> Card:
     paper = f"Certificate {train.certificate}" if train.certificate else "Not tradable"
-    return Card(train, rules.title_of(train), f"{paper}  ·  {distance_text(train.mileage_m)}", key=train.type)
+    return Card(train, rules.title_of(train), f"{paper}  ·  {chosen_units().distance(train.mileage_m)}", key=train.type)
 
 
 def charter_card(career: Career, charter: Charter) -> Card:
-    detail = f"Grants a {charter.grants}, {charter_state(career, charter)}"
+    detail = f"Grants: {charter.grants}  ·  {charter_state(career, charter)}"
     return Card(charter, charter.name, detail, f"£{charter.price:,}", charter.grants)

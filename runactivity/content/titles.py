@@ -40,7 +40,8 @@ def _read(file: Path, problems: Problems) -> tuple[Any, ...]:
             return header.name, "\n\n".join(text for text in texts if text and text != header.name.strip()), facts
         case ".pat":
             path = read_path(file, problems)
-            return path.name, "", " to ".join(filter(None, (path.start_name.strip(), path.end_name.strip())))
+            ends = " to ".join(filter(None, (path.start_name.strip(), path.end_name.strip())))
+            return path.name, "", ends * (ends != path.name.strip())
     timetable = read_timetable(file, problems)
     trains = [
         (train.name, train.briefing or timetable.briefing, f"{hours_and_minutes(train.start_s)}{_DOT}{train.path}")

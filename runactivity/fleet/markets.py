@@ -20,6 +20,9 @@ def market_for(installs: Sequence[Path]) -> Market:
     """The built-in market, or one of the consists in these installs, dearer as they grow heavier."""
     if not installs:
         return read_market(BUILT_IN_MARKET)
+    for install in installs:
+        if not install.is_dir():
+            raise UnusableFile(install, "there is no such folder")
     stems = _spread(_drivable_by_mass(installs), _MOST_TYPES)
     if not stems:
         raise Refused(f"There is no consist with an engine in {', '.join(map(str, installs))}")

@@ -10,7 +10,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from runactivity.fleet.career import FORMAT_VERSION, Career
-from runactivity.fleet.market import Market, first_fault
+from runactivity.fleet.market import Market, first_fault, same
 from runactivity.fleet.rules import Refused
 from runactivity.folders import data_folder, write_atomically
 from runactivity.formats.problems import UnusableFile
@@ -24,16 +24,24 @@ def careers_folder() -> Path:
 
 
 def career_file(career: str) -> Path:
-    """A bare name is kept with the user's careers. Anything with a folder or an extension is a file."""
-    if re.search(r"[/\\]|\.[A-Za-z]\w{0,7}$", career):
+    """A bare name is kept with the user's careers. Anything else with a folder or an extension is a file."""
+    if re.search(r"[/\\]|\.[A-Za-z]\w{0,7}$", career) and not _existing(career):
         return Path(career).expanduser().absolute()
     return named_career_file(career)
 
 
 def named_career_file(name: str) -> Path:
+    """The rules are those of Windows on every system, so that a career can move between them."""
     if not name.strip(". ") or re.search(r'[<>:"|?*/\\\x00-\x1f]', name):
         raise Refused('A career needs a name, without any of < > : " | ? * / \\')
-    return careers_folder() / (name.strip() + SUFFIX)
+    if re.match(r"\s*(con|prn|aux|nul|com\d|lpt\d)\s*(\.|$)", name, re.IGNORECASE):
+        raise Refused(f"A career cannot be called {name.strip()}: Windows keeps that name for a device")
+    return _existing(name) or careers_folder() / (name.strip() + SUFFIX)
+
+
+def _existing(name: str) -> Path | None:
+    alike = [file for file in career_files() if same(file.stem, name)]
+    return min(alike, key=lambda file: file.stem != name.strip(), default=None)
 
 
 def career_files() -> list[Path]:

@@ -1,15 +1,22 @@
 import hashlib
 import os
-import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
-from runactivity.content.built_in import common_install, route_install
-from runactivity.folders import cache_folder
+import numpy as np
+import pytest
+
+from runactivity.content.rolling_stock import RollingStock, VehicleType
+from runactivity.formats.shape import read_shape
 from tests.support.commands import report_of
 
-BUILD = [sys.executable, "-c", "from runactivity.content.built_in import *; common_install(); route_install()"]
+PARTS = (
+    "common_install(), route_install(), made_on_demand('coach.s').parent, "
+    "made_on_demand('CABVIEW/diesel.cvf').parents[1]"
+)
+BUILD = [sys.executable, "-c", f"from runactivity.content.built_in import *; print({PARTS}, sep='\\n')"]
 
 
 def digests(install):
@@ -20,21 +27,31 @@ def digests(install):
     }
 
 
-def test_builds_that_are_killed_or_race_end_in_the_same_files(tmp_path):
-    environment, builds = os.environ | {"XDG_CACHE_HOME": str(tmp_path)}, tmp_path / "highball/built-in"
-    with subprocess.Popen(BUILD, env=environment) as killed:
-        while killed.poll() is None and not any(builds.glob("*/*/TRAINS/*/*/*.s")):
-            time.sleep(0.05)
-        killed.send_signal(signal.SIGKILL)
-    racers = [subprocess.Popen(BUILD, env=environment | {"OPENBLAS_NUM_THREADS": "2"}) for _ in range(2)]
+def built(**environment):
+    return subprocess.Popen(BUILD, env=os.environ | environment, stdout=subprocess.PIPE, text=True)
 
-    assert [racer.wait() for racer in racers] == [0, 0]
-    for install in (common_install(), route_install()):
-        assert digests(tmp_path / "highball" / install.relative_to(cache_folder())) == digests(install)
-    assert (
-        sum(file.stat().st_size for install in (common_install(), route_install()) for file in install.rglob("*"))
-        < 150e6
-    )
+
+def test_builds_that_are_killed_or_race_end_in_the_same_files(tmp_path):
+    with built(XDG_CACHE_HOME=str(tmp_path)) as killed:
+        while killed.poll() is None and not any(tmp_path.glob("highball/built-in/*/*/GLOBAL")):
+            time.sleep(0.02)
+        killed.kill()
+    builds = [built(), *(built(XDG_CACHE_HOME=str(tmp_path), OPENBLAS_NUM_THREADS="1") for _ in range(2))]
+
+    usual, first, second = ([Path(line) for line in build.communicate()[0].splitlines()] for build in builds)
+    assert first == second != usual
+    assert list(map(digests, first)) == list(map(digests, usual))
+    assert 50e6 < sum(file.stat().st_size for install in first for file in install.rglob("*")) < 150e6
+
+
+def test_a_vehicle_gets_its_shape_when_it_is_first_asked_for_and_no_other_does(tmp_path, monkeypatch, problems):
+    monkeypatch.setattr("runactivity.content.built_in.cache_folder", lambda: tmp_path)
+    van = RollingStock([], False, problems).built_in("van")
+    assert not [file for file in tmp_path.rglob("*.s") if file.parent.name != "SHAPES"]
+
+    assert np.ptp(read_shape(van.find("van.s"), problems).points[:, 2]) == pytest.approx(16.5, abs=0.05)
+    assert not [*tmp_path.rglob("coach.s"), *tmp_path.rglob("CABVIEW3D")]
+    assert VehicleType(Path(__file__), van.file).find("van.s") is None
 
 
 def test_the_first_drive_completes_from_an_empty_home_folder(tmp_path):

@@ -11,7 +11,7 @@ import pytest
 from runactivity.fleet import rules
 from runactivity.fleet.market import read_market
 from runactivity.fleet.overview import overview
-from runactivity.fleet.store import changing, create_career, load_career
+from runactivity.fleet.store import career_file, changing, create_career, load_career, named_career_file
 from runactivity.formats.problems import UnusableFile
 from tests.support.careers import MARKET
 from tests.support.commands import assert_refused, highball
@@ -94,6 +94,16 @@ def test_a_faulty_market_says_where(market, old, new, why):
     market.write_text(MARKET.replace(old, new))
     with pytest.raises(UnusableFile, match=why):
         read_market(market)
+
+
+def test_a_career_is_found_by_its_name_on_any_system(tmp_path, monkeypatch, market):
+    monkeypatch.setattr("runactivity.fleet.store.data_folder", lambda: tmp_path)
+    create_career(file := named_career_file("St.Ives"), read_market(market))
+
+    assert career_file("st.ives") == file
+    assert career_file("other.json").parent != file.parent
+    with pytest.raises(rules.Refused, match="Windows"):
+        career_file("Con")
 
 
 def test_a_career_in_format_1_opens(tmp_path):

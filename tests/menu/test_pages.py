@@ -13,7 +13,7 @@ from runactivity.folders import last_report_file, saves_folder, write_atomically
 from runactivity.formats.problems import Problems
 from runactivity.saving.archive import SaveHeader, write_archive
 from runactivity.settings.model import Settings
-from runactivity.settings.store import load_settings
+from runactivity.settings.store import change_settings, load_settings
 from tests.support.layouts import plain_line, write_activity
 from tests.support.menus import pick, settle, titles
 
@@ -119,6 +119,13 @@ def test_a_key_is_named_for_its_place_whatever_the_layout(monkeypatch):
     assert key_of(french_a) == "shift-q"
 
 
+def test_on_a_mac_too(monkeypatch):
+    monkeypatch.setattr("sys.platform", "darwin")
+    colon = QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_Colon, Qt.KeyboardModifier.ShiftModifier, 0, 0x29, 0)
+    space = QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_Space, Qt.KeyboardModifier.NoModifier, 0, 0x31, 0)
+    assert (key_of(colon), key_of(space)) == ("shift-;", "space")
+
+
 @pytest.fixture
 def career(menu, qtbot):
     page = menu.turn_to("career")
@@ -139,6 +146,11 @@ def test_a_career_from_founding_to_a_job(menu, career, qtbot):
     career.jobs.start.click()
     options = [f"--career={named_career_file('Career 1')}", "--company=Ald Valley Railway", "--with=102"]
     assert menu.started[0][1:] == options
+
+
+def test_distances_are_in_the_chosen_units(menu, career):
+    change_settings(units="imperial")
+    assert menu.turn_to("career").fleet.card.detail.endswith("0 yd")
 
 
 def test_trading_and_scrapping_keep_what_another_process_did_meanwhile(career, monkeypatch):

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QTabBar
@@ -82,6 +84,15 @@ def test_the_menu_comes_back_and_says_why_a_run_failed(menu, qtbot, tmp_path):
     assert menu.isHidden()
     qtbot.waitUntil(menu.isVisible, timeout=PATIENCE_MS)
     assert menu.status.text() == f"{tmp_path / 'gone.act'}: there is no such file."
+
+
+def test_a_bar_shows_how_far_the_kernels_have_compiled(menu, qtbot):
+    assert not menu.compiling.isVisible()
+    menu.hub.compiler.start(sys.executable, ["-c", "print('noise'); print(0.25, flush=True); input()"])
+    qtbot.waitUntil(lambda: menu.compiled.value() == 25, timeout=PATIENCE_MS)
+    assert menu.compiling.isVisible()
+    menu.hub.compiler.write(b"\n")
+    qtbot.waitUntil(menu.compiling.isHidden, timeout=PATIENCE_MS)
 
 
 @pytest.mark.parametrize("name", PAGES)
