@@ -31,7 +31,7 @@ _ONE_PASS = {
 class Batches:
     def __init__(self, lease: Lease, passes: Passes, view_distance_m: float) -> None:
         self._lease, self._passes, self._view_distance_m = lease, passes, view_distance_m
-        self._stamps: dict[tuple[tuple[int, ...], Pass, Any], list[Stamp]] = defaultdict(list)
+        self._stamps: dict[tuple[tuple[int, ...], Pass, Any, int], list[Stamp]] = defaultdict(list)
         self.quality = passes.quality
 
     def another(self) -> "Batches":
@@ -48,16 +48,17 @@ class Batches:
                 for drawn, cutoff in _passes_for(surface.opacity, layer.alpha_bits):
                     # Passes that have few vertices are worth fewer draw calls.
                     key = chunk if drawn.casts_shadows else (chunk[0] // 2, chunk[1] // 2)
-                    self._stamps[key, drawn, layer.page].append(Stamp(surface, placed, layer.index, cutoff, first_part))
+                    stamp = Stamp(surface, placed, layer.index, cutoff, first_part)
+                    self._stamps[key, drawn, layer.page, surface.address].append(stamp)
 
     def attach_to(self, root: Any) -> None:
-        for (_, drawn, page), stamps in self._stamps.items():
+        for (_, drawn, page, _), stamps in self._stamps.items():
             for share in _divided(stamps, self.quality.batch_triangles):
                 self._passes.dress(root.attach_new_node(thinning_node(share, page, self._view_distance_m)), drawn)
 
     def attach_posed(self, root: Any, within_m: float | None = None) -> None:
         """The root's bounds serve for all. If the parts keep within reach of a centre, each child is a LODNode."""
-        for (_, drawn, page), stamps in self._stamps.items():
+        for (_, drawn, page, _), stamps in self._stamps.items():
             node = (
                 thinning_node(stamps, page, self._view_distance_m, within_m) if within_m else merged_node(stamps, page)
             )
@@ -68,7 +69,7 @@ class Batches:
     def attach_instanced(self, root: Any, count: int, parts_per_instance: int) -> None:
         """Draws what was added `count` times, each with the next rows of the root's poses."""
         root.set_shader_input("parts_per_instance", parts_per_instance)
-        for (_, drawn, page), stamps in self._stamps.items():
+        for (_, drawn, page, _), stamps in self._stamps.items():
             node, group = merged_node(stamps, page), root.attach_new_node("instances")
             node.set_bounds(p3d.BoundingBox())
             self._passes.dress(group, drawn, instanced=True)

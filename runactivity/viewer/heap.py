@@ -1,8 +1,11 @@
-"""Keeps Panda3D's allocator and the C library's from corrupting each other."""
+"""Keeps Panda3D's allocator and the C library's from corrupting each other, and the heap from growing."""
 
 import ctypes
 import mmap
 import sys
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_LARGE_BYTES, _SPARE_BYTES = 2**18, 2**24
 
 
 def fence_heap() -> None:
@@ -20,3 +23,7 @@ def fence_heap() -> None:
     libc.mmap.argtypes = [ctypes.c_void_p, ctypes.c_size_t, *[ctypes.c_int] * 3, ctypes.c_long]
     libc.sbrk(mmap.PAGESIZE + -libc.sbrk(0) % mmap.PAGESIZE)
     libc.mmap(libc.sbrk(0), mmap.PAGESIZE, 0, mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS, -1, 0)
+    if hasattr(libc, "mallopt"):
+        # glibc would learn to keep large blocks in the heap, where the holes that tiles leave are never given back.
+        libc.mallopt(_M_MMAP_THRESHOLD, _LARGE_BYTES)
+        libc.mallopt(_M_TRIM_THRESHOLD, _SPARE_BYTES)

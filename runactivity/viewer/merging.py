@@ -9,11 +9,18 @@ import numpy as np
 import panda3d.core as p3d
 from numpy.typing import NDArray
 
+from runactivity.formats.shape import BORDER, CLAMP, MIRROR, WRAP
 from runactivity.jit import Floats, Records, kernel
 from runactivity.viewer.surfaces import ALWAYS_M, VERTEX, Surface
 
 AT_ORIGIN = np.eye(4, 3)[None]
 _WORTH_THINNING = 0.75
+_WRAP_MODES = {
+    WRAP: p3d.SamplerState.WM_repeat,
+    MIRROR: p3d.SamplerState.WM_mirror,
+    CLAMP: p3d.SamplerState.WM_clamp,
+    BORDER: p3d.SamplerState.WM_border_color,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,10 +89,10 @@ def thinning_node(stamps: list[Stamp], page: Any, view_distance_m: float, slack_
 
 
 class _Merged:
-    """Stamps in one buffer of vertices and one of indices. The kernel writes into Panda3D's own."""
+    """Stamps that share a page and a way of addressing it, in one buffer of vertices and one of indices."""
 
     def __init__(self, stamps: list[Stamp], page: Any) -> None:
-        self._state = p3d.RenderState.make(p3d.TextureAttrib.make(page))
+        self._state = _textured(page, stamps[0].surface.address)
         self._data = p3d.GeomVertexData("batch", _vertex_format(), p3d.Geom.UH_static)
         self._data.unclean_set_num_rows(sum(len(stamp.surface.vertices) * len(stamp.placements) for stamp in stamps))
         self._indices = p3d.GeomVertexArrayData(_triangles().modify_vertices().array_format, p3d.Geom.UH_static)
@@ -113,6 +120,13 @@ class _Merged:
         node.add_geom(geom, self._state)
         node.set_bounds_type(p3d.BoundingVolume.BT_box)
         return node
+
+
+def _textured(page: Any, address: int) -> Any:
+    sampler = p3d.SamplerState(page.default_sampler)
+    sampler.wrap_u = sampler.wrap_v = _WRAP_MODES[address]
+    sampler.border_color = 0, 0, 0, 0
+    return p3d.RenderState.make(p3d.TextureAttrib.make().add_on_stage(p3d.TextureStage.get_default(), page, sampler))
 
 
 def _triangles() -> Any:

@@ -119,7 +119,7 @@ def load_shape(
             (near_m, min(shape.levels[level].distance_m + radius_m, ALWAYS_M - 1)),
             material.matrix * moving,
         )
-        surfaces.append(replace(made, node=material.matrix))
+        surfaces.append(replace(made, node=material.matrix, address=material.address))
     return shape, surfaces
 
 

@@ -6,6 +6,7 @@ from enum import Enum, IntEnum, auto
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from runactivity.formats.shape import WRAP
 from runactivity.jit import Ints, Records, record
 from runactivity.viewer.texture_pages import TextureSource
 
@@ -62,6 +63,7 @@ class Surface:
     opacity: Opacity
     far_m: int
     node: int = 0  # The matrix of its shape that carries it.
+    address: int = WRAP  # What its texture does beyond its edges.
 
 
 def surface(

@@ -31,6 +31,7 @@ from runactivity.viewer.world import World
 from runactivity.warm_up import usable_cores
 
 FIRST_SCENERY_M = 500.0
+_LOOK_EVERY_S, _SHOW_EVERY_S = 0.005, 0.1  # While loading.
 # The render thread waits this long for the global lock, at most, each time that it needs it back.
 SWITCH_INTERVAL_S = 0.00005
 
@@ -80,20 +81,22 @@ class Viewer:
         self.world.scene.show(False)
         for reach_m in (-1.0, within_m):
             self._loader.look_again()
-            most = 1
-            while not self._loader.has_loaded(reach_m) and not self._display.is_closed:
-                self._loader.attach_finished(0.03, wait=True)
-                left = sum(away_m < within_m for away_m in self._loader.outstanding or ())
-                most = max(most, left)
-                if loading:
-                    share = 0.7 + 0.3 * (1 - left / most) if reach_m > 0 and self._loader.outstanding else 0.6
-                    loading.show(
-                        self._simulator.scenario.header.name,
-                        "Loading the scenery" if reach_m > 0 else "Loading the train",
-                        share,
-                    )
+            self._wait_for_loader(reach_m, loading)
             self.world.update(self.frame(Steering()))
         self.world.scene.show(True)
+
+    def _wait_for_loader(self, within_m: float, loading: LoadingScreen | None) -> None:
+        most, shown_at_s, title = 1, 0.0, self._simulator.scenario.header.name
+        while not self._loader.has_loaded(within_m) and not self._display.is_closed:
+            self._loader.attach_finished(_LOOK_EVERY_S, wait=True)
+            left = sum(away_m < within_m for away_m in self._loader.outstanding or ())
+            most = max(most, left)
+            if loading and time.perf_counter() > shown_at_s + _SHOW_EVERY_S:
+                shown_at_s = time.perf_counter()
+                if within_m > 0:
+                    loading.show(title, "Loading the scenery", 1 - 0.3 * left / most if left else 0.7)
+                else:
+                    loading.show(title, "Loading the train", 0.6)
 
     def _make_cameras(self, request: RunRequest) -> None:
         graph, field_of_view_deg = self._simulator.railway.graph, self._simulator.settings.field_of_view_deg

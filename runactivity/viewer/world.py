@@ -21,7 +21,8 @@ from runactivity.viewer.scene import TERRAIN_REACH_M, Scene
 from runactivity.viewer.scenery import mountains
 from runactivity.viewer.scenery.cant import cant_table
 from runactivity.viewer.scenery.catenary.overhead_line import wire_height
-from runactivity.viewer.scenery.motion import JUMP_S, MOMENT, States
+from runactivity.viewer.scenery.motion import JUMP_S, MOMENT
+from runactivity.viewer.scenery.states import States
 from runactivity.viewer.scenery.tile_buffer import TileBuffer
 from runactivity.viewer.scenery.tile_builder import Materials, TileBuilder
 from runactivity.viewer.scenery.tunnels import Tunnels

@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from assets.mesh import FULL_BRIGHT, Mesh, colour
+from assets.mesh import FULL_BRIGHT, Mesh, Paint, colour
 from assets.railway.alignment import left, straight
 from assets.route.depot import turntable
 from assets.route.structures import crossing_barrier
 from runactivity.formats.activity import RestrictedZone
 from runactivity.formats.coordinates import quaternion
+from runactivity.formats.shape import CLAMP, MIRROR, WRAP
 from runactivity.formats.shape_animation import Keys
 from runactivity.formats.shape_writer import write_shape
 from runactivity.formats.texture import write_ace
@@ -217,3 +218,58 @@ def test_masts_give_way_to_the_authors_own_unless_the_setting_is_on(tmp_path):
             picture = stage.seen((0, 4, 600), (0, 1, 0.2))
             counts[setting] = stage.world.census()["masts"], bool((picture[..., 2] < 110).any())
     assert counts == {"on": (18, True), "auto": (9, True), "off": (0, False)}
+
+
+def test_a_spout_swings_out_while_the_train_beside_it_is_filled(tmp_path):
+    stage, crane = Stage(tmp_path), Mesh()
+    spout = crane.part("SPOUT", (0, 6, 0))
+    spout.box((0, 6, 2), (0.5, 0.5, 0.5), MAGENTA)
+    spout.keys = Keys(np.array([(8 * at, *quaternion(at * np.pi / 2)) for at in range(2)]), np.zeros((0, 4)))
+    for z in (500, 100):
+        stage.place("crane", crane, (5, 0, z), Node("PickupType", 5, 0), Node("PickupAnimData", 3, 0.5), kind="Pickup")
+    with stage.shown():
+        idle = stage.session.simulator.snapshot().activity
+        beside, elsewhere = (
+            [
+                magenta(stage.seen((5, 25, z), DOWN, activity=replace(idle, refilling=supply))).mean(axis=0)
+                - (180, 320)
+                for supply in ("", "water", "")
+            ]
+            for z in (500, 100)
+        )
+    assert np.abs(beside) / np.linalg.norm(beside[0]) == pytest.approx(np.array([(1, 0), (0, 1), (1, 0)]), abs=0.05)
+    assert np.ptp(elsewhere, axis=0).max() == 0
+
+
+def test_telegraph_poles_stand_evenly_along_their_row_with_a_wire_between(tmp_path):
+    stage, pole = Stage(tmp_path), Mesh()
+    pole.box((0, 3, 0), (0.4, 6, 0.4), MAGENTA)
+    write_shape(stage.folder / "SHAPES/pole.s", pole.shape())
+    kinds = 'TPoleConfigData ( 2 TPoleConfig ( 0 ) TPoleConfig ( 1 Filename ( "pole.s" ) Wire ( 0 6 1 ) ) )'
+    (stage.folder / "telepole.dat").write_text(kinds)
+    ends = Node("StartPosition", 30, 0, 80), Node("EndPosition", 30, 0, 120)
+    for kind in (1, 7):
+        stage.add("Telepole", (30, 0, 100), Node("Population", 3), *ends, Node("Config", kind))
+    with stage.shown():
+        columns = np.unique(magenta(stage.seen((70, 3, 100), (-1, 0, 0)))[:, 1])
+        sky = stage.seen((30, 2, 110), (0, 1, 1e-3)).mean(axis=(0, 2))
+        assert ["no such kind of pole" in str(problem) for problem in stage.problems].count(True) == 1
+    poles = [pole.mean() - 320 for pole in np.split(columns, np.flatnonzero(np.diff(columns) > 1) + 1)]
+    assert poles == pytest.approx(np.array([-1, 0, 1]) * 20 / 40 * 180 / np.tan(np.radians(22.5)), abs=3)
+    assert sky.min() < 0.7 * np.median(sky)
+
+
+def test_a_texture_repeats_mirrors_or_stretches_beyond_its_edge(tmp_path):
+    stage, board, image = Stage(tmp_path), Mesh(), plain(255, 0, 0)
+    image.rgba[:, 8:, :2] = 0, 255
+    write_ace(stage.folder / "TEXTURES/halves.ace", image)
+    board.box((0, 3, 0), (8, 4, 0.1), Paint("halves.ace", (0, 0, 2, 1), lighting=FULL_BRIGHT))
+    shape, expected = board.shape(), {WRAP: "RGRG", MIRROR: "RGGR", CLAMP: "RGGG"}
+    for address in expected:
+        stage.place(f"board{address}", board, (30 * address, 0, 100))
+        materials = [replace(material, address=address) for material in shape.materials]
+        write_shape(stage.folder / f"SHAPES/board{address}.s", replace(shape, materials=materials))
+    with stage.shown():
+        for address, colours in expected.items():
+            row = stage.seen((30 * address, 3, 90), NORTH)[180]
+            assert "".join("RGB"[row[320 + round(43.5 * x_m)].argmax()] for x_m in (-3, -1, 1, 3)) == colours

@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from runactivity.jit import Floats, Ints, Record, Records, kernel, record, subkernel
-from runactivity.simulator.snapshot import Snapshot
 
 # Run toward the state's frame; shine; go round while it is set; stand at that share of the animation; run away.
 FOLLOW, LAMP, LOOP, EXACT, FLEE = range(5)
@@ -33,42 +32,6 @@ MOMENT = record(clock_s=np.float64, step_s=np.float64, is_night=bool, east_m=np.
 JUMP_S = 1e6  # A step in time after which everything has got where it was going.
 STARTLED_WITHIN_M, FORGOTTEN_BEYOND_M = 147.0, 600.0
 _HAZARD_FRAMES_PER_S = 24.0
-
-
-class States:
-    """All that scenery follows, in one array. The first is always 1, and the second always -1."""
-
-    ALWAYS, NEVER = 0, 1
-
-    def __init__(self, item_count: int, node_count: int, snapshot: Snapshot) -> None:
-        self._item_count = item_count
-        self._crossings, self._switches = 2 + item_count, 2 + 2 * item_count
-        self._bridges = self._switches + node_count
-        # By the tile and UiD of each moving table: its state, and the name of the part that moves.
-        tables = enumerate(snapshot.activity.tables, self._bridges)
-        self.bridges = {(*table.tile, table.uid): (state, table.animation) for state, table in tables}
-        self.values = np.zeros(self._bridges + len(snapshot.activity.tables))
-        self.values[:2] = 1, -1
-        self._shown: object = None
-
-    def head(self, item: int) -> int:
-        return 2 + item if 0 <= item < self._item_count else self.NEVER
-
-    def crossing(self, item: int) -> int:
-        return self._crossings + item if 0 <= item < self._item_count else self.NEVER
-
-    def switch(self, node: int) -> int:
-        return self._switches + node
-
-    def follow(self, snapshot: Snapshot) -> None:
-        view, values = snapshot.signalling, self.values
-        if view is not self._shown:
-            self._shown = view
-            values[2 : self._crossings], values[self._switches : self._bridges] = view.draw_states, view.switches
-            values[self._crossings : self._switches] = 0
-            values[[self._crossings + item for item in view.closed_crossings]] = 1
-        for state, table in enumerate(snapshot.activity.tables, self._bridges):
-            values[state] = table.share
 
 
 @subkernel

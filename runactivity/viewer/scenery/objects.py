@@ -11,13 +11,15 @@ from runactivity.formats.world import ANIMATED, GLOBAL_SHAPE, KINDS, RAILS, Worl
 from runactivity.jit import Ints
 from runactivity.simulator.track.graph import TrackGraph
 from runactivity.viewer.scenery.library import Model
-from runactivity.viewer.scenery.motion import EXACT, FLEE, FOLLOW, LOOP, States
+from runactivity.viewer.scenery.motion import EXACT, FLEE, FOLLOW, LOOP
 from runactivity.viewer.scenery.signal_masts import SignalMasts
 from runactivity.viewer.scenery.site import Site
+from runactivity.viewer.scenery.states import States
 
 SWITCH_THROW_S = 1.5
 _SHAPED = ("Static", "CollideObject", "Gantry", "TrackObj", "Signal", "Speedpost", "LevelCr", "Pickup")
-_TRACK, _CROSSING = (KINDS.index(kind) for kind in ("TrackObj", "LevelCr"))
+_TRACK, _CROSSING, _PICKUP = (KINDS.index(kind) for kind in ("TrackObj", "LevelCr", "Pickup"))
+_USUAL_PICKUP_S = 2.0
 
 
 def by_shape(world: WorldFile, rows: Ints) -> dict[tuple[str, bool], list[int]]:
@@ -67,6 +69,8 @@ class Objects:
         motion: dict[str, Any]
         if world.objects["kind"][row] == _CROSSING:
             motion = _barrier(site.states, world, row, animation.frames_per_s / 30)
+        elif world.objects["kind"][row] == _PICKUP:
+            motion = _spout(site, world, row, model.last_frame)
         elif bridge := site.states.bridges.get((*site.tile, uid)):
             motion, nodes = {"mode": EXACT, "sources": bridge[:1], "targets": ()}, model.below(bridge[1])
         elif junction := self._junctions.get((*site.tile, uid)):
@@ -90,6 +94,17 @@ def _barrier(states: States, world: WorldFile, row: int, closed_frame: float) ->
         "sources": [states.crossing(item) for item in world.items(row, RAILS)],
         "targets": (0.0, closed_frame),
         "rate": abs(closed_frame) / max(abs(time_s), 0.01),
+    }
+
+
+def _spout(site: Site, world: WorldFile, row: int, last_frame: float) -> dict[str, Any]:
+    """It swings out while the player takes from it, and back afterwards."""
+    time_s = world.numbers(row, "PickupAnimData", 2)[1]
+    return {
+        "mode": FOLLOW,
+        "sources": [site.states.pickup(world.objects["placement"][row, 3] + site.centre)],
+        "targets": (0.0, last_frame),
+        "rate": last_frame / (time_s if time_s > 0 else _USUAL_PICKUP_S),
     }
 
 

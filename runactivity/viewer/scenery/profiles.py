@@ -11,6 +11,7 @@ import numpy as np
 from assets.permanent_way import BALLAST, RAIL, ROAD
 from runactivity.content.textures import TRACK_SNOW_FLAG
 from runactivity.formats.filenames import files_in, locate
+from runactivity.formats.shape import BORDER, CLAMP, MIRROR, WRAP
 from runactivity.formats.track_profile import (
     Polyline,
     ProfileItem,
@@ -35,6 +36,7 @@ EDGE = record(
 )
 _LEANS = {"none": (False, False), "inside": (True, False), "outside": (False, True)}
 _LIGHTING = {"optspecular25": Lighting.GLOSSY, "optspecular750": Lighting.GLOSSY, "darkshade": Lighting.DARK}
+_ADDRESSES = {"mirror": MIRROR, "clamp": CLAMP, "border": BORDER}
 _RAIL_FROM_M, _RAIL_TO_M, _RAIL_FOOT_M = 0.65, 0.9, 0.16
 
 
@@ -45,6 +47,7 @@ class Strip:
     opacity: Opacity
     lighting: Lighting
     reach_m: tuple[float, float]
+    address: int
 
 
 def _line(uv_per_m: tuple[float, float], *points: tuple[float, ...], pinned_beyond_m: float = 2.0) -> Polyline:
@@ -125,7 +128,8 @@ def _strips(profile: TrackProfile, library: Library) -> list[Strip]:
             if faces and reach_m[0] < reach_m[1]:
                 texture = library.textures.find(item.texture, item.texture_flags, item.where.file)
                 lighting = _LIGHTING.get(item.light_model.lower(), Lighting.NORMAL)
-                strips.append(Strip(np.array(faces, EDGE), texture, _opacity(item), lighting, reach_m))
+                address = _ADDRESSES.get(item.address.lower(), WRAP)
+                strips.append(Strip(np.array(faces, EDGE), texture, _opacity(item), lighting, reach_m, address))
     return strips
 
 

@@ -9,8 +9,8 @@ from runactivity.formats.problems import Where
 from runactivity.jit import Floats
 from runactivity.viewer.batches import Batches
 from runactivity.viewer.scenery.library import Library, Model
-from runactivity.viewer.scenery.motion import States
 from runactivity.viewer.scenery.movers import Rigging
+from runactivity.viewer.scenery.states import States
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Track and roads drawn by sweeping a cross-section along the database's own geometry."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -86,4 +86,4 @@ def swept(strip: Strip, steps: Steps, wanted: NDArray[np.bool_], origin: Floats,
     )
     if parts is not None:
         made.vertices["part"] = np.repeat(parts[step], 4)
-    return made
+    return replace(made, address=strip.address)

@@ -21,7 +21,6 @@ from runactivity.viewer.scenery.car_spawners import CarSpawners
 from runactivity.viewer.scenery.catenary.overhead_line import MOST_WIRED_M, OverheadLine, wire_height
 from runactivity.viewer.scenery.ground_cover import add_ground_cover
 from runactivity.viewer.scenery.library import Library
-from runactivity.viewer.scenery.motion import States
 from runactivity.viewer.scenery.mountains import Mountains, Range
 from runactivity.viewer.scenery.movers import Movers, Rigging
 from runactivity.viewer.scenery.objects import Objects
@@ -31,6 +30,8 @@ from runactivity.viewer.scenery.signal_masts import SignalMasts
 from runactivity.viewer.scenery.site import Site
 from runactivity.viewer.scenery.speed_boards import add_boards
 from runactivity.viewer.scenery.speed_posts import add_numbers
+from runactivity.viewer.scenery.states import States
+from runactivity.viewer.scenery.telegraph import add_telegraphs
 from runactivity.viewer.scenery.terrain import add_distant_terrain, add_terrain, water_surfaces
 from runactivity.viewer.texture_pages import Lease, TexturePages
 
@@ -98,6 +99,7 @@ class TileBuilder:
             drawn = self._objects.put_up(site, world)
             add_numbers(site, world, self._posts)
             add_ground_cover(site, world, self._materials.ground)
+            add_telegraphs(site, world, self._materials.ground)
             if self._spawners:
                 self._spawners.open_lanes(site, world)
         if self._roads:
