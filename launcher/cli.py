@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -42,27 +43,11 @@ def desktop(remove: Annotated[bool, typer.Option("--remove", help="Take it out a
 def list_content(install: Installs = None, as_json: AsJson = False) -> None:
     """List routes, activities, paths, timetables and consists."""
     with errors_as_one_line():
-        from runactivity.content.catalogue import Entry, scan
-
-        def named(entries: list[Entry]) -> list[dict[str, Any]]:
-            return [
-                {"name": entry.name, "file": str(entry.file)}
-                | ({"trains": [train.name for train in entry.trains]} if entry.trains != () else {})
-                for entry in entries
-            ]
+        from runactivity.content import catalogue, listing
 
         problems = Problems()
-        catalogue = scan(all_installs(install, problems), problems)
-        routes = [
-            {"name": route.name, "folder": str(route.folder), "builtin": route.builtin}
-            | {
-                "activities": named(route.activities),
-                "paths": named(route.paths),
-                "timetables": named(route.timetables),
-            }
-            for route in catalogue.routes
-        ]
-        _print({"routes": routes, "consists": named(catalogue.consists)}, as_json, problems)
+        found = catalogue.scan(all_installs(install, problems), problems)
+        _print(listing.as_json(found), listing.as_lines(found), as_json, problems)
 
 
 @app.command()
@@ -76,7 +61,8 @@ def inspect(
         from runactivity.reports import inspection
 
         problems = Problems()
-        _print(inspection.inspect(path, all_installs(install, problems), problems), as_json, problems)
+        figures = inspection.inspect(path, all_installs(install, problems), problems)
+        _print(figures, _outline(figures), as_json, problems)
 
 
 @app.command()
@@ -121,33 +107,22 @@ def import_content(
         print(printable(str(imported)))
 
 
-def _print(figures: dict[str, Any], as_json: bool, problems: Problems) -> None:
+def _print(figures: dict[str, Any], lines: Iterable[str], as_json: bool, problems: Problems) -> None:
+    print(json.dumps(figures) if as_json else "\n".join(map(printable, lines)))
     for line in problem_lines(problems):
         print(line, file=sys.stderr)
-    print(json.dumps(figures) if as_json else "\n".join(map(printable, _outline(figures))))
 
 
-def _outline(figures: dict[str, Any], indent: str = "") -> list[str]:
-    """A line for each figure, and for each flat record of a list."""
-    lines = []
+def _outline(figures: dict[str, Any]) -> Iterator[str]:
+    """A line for each figure, and for each record of a list."""
     for key, value in figures.items():
         if isinstance(value, list) and value and isinstance(value[0], dict):
-            lines.append(f"{indent}{key}:")
-            for record in value:
-                flat = {name: item for name, item in record.items() if not isinstance(item, list)}
-                lines.append(f"{indent}  {_flat(flat)}")
-                lines += _outline(
-                    {
-                        name: item
-                        for name, item in record.items()
-                        if item and isinstance(item, list) and isinstance(item[0], dict)
-                    },
-                    indent + "    ",
-                )
+            yield f"{key}:"
+            yield from (f"  {_flat(record)}" for record in value)
         else:
-            lines.append(f"{indent}{key}: {_flat(value) if isinstance(value, dict) else value}")
-    return lines
+            yield f"{key}: {_flat(value) if isinstance(value, dict) else value}"
 
 
 def _flat(record: dict[str, Any]) -> str:
-    return ", ".join(str(value) if key == "name" else f"{key} {value}" for key, value in record.items())
+    """Its lists are only in the JSON."""
+    return ", ".join(f"{key} {value}" for key, value in record.items() if not isinstance(value, list))

@@ -20,7 +20,8 @@ def new(
     career: CareerName,
     market: Annotated[Path | None, typer.Option(metavar="FILE.toml", help="A market of your own.")] = None,
     install: Annotated[
-        list[Path] | None, typer.Option(metavar="DIR", help="Make the market from this install's consists.")
+        list[Path] | None,
+        typer.Option(metavar="DIR", exists=True, file_okay=False, help="Make the market from this install's consists."),
     ] = None,
 ) -> None:
     """Start a career."""

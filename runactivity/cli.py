@@ -18,7 +18,10 @@ from runactivity.request import RunRequest
 CANNOT_START = 2
 PICTURE_SUFFIXES = ("", ".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tga", ".tif", ".tiff", ".webp")
 SEASONS, WEATHERS = ("spring", "summer", "autumn", "winter"), ("clear", "snow", "rain")
-Installs = Annotated[list[Path] | None, typer.Option("--install", metavar="DIR", help="Another install to search.")]
+Installs = Annotated[
+    list[Path] | None,
+    typer.Option("--install", metavar="DIR", exists=True, file_okay=False, help="Another install to search."),
+]
 CameraName = StrEnum("CameraName", ["cab", "front", "rear", "trackside", "passenger", "free"])
 
 
@@ -59,8 +62,10 @@ def _choice(text: str, names: tuple[str, ...], option: str) -> int:
 
 def _check_together(request: RunRequest, observe: bool) -> None:
     starts = (request.activity, request.path, request.timetable, request.resume, request.replay)
-    if (request.path is None) != (request.consist is None):
-        raise typer.BadParameter("give both --path and --consist")
+    if request.path and not request.consist:
+        raise typer.BadParameter("give --consist with --path")
+    if request.consist and (observe or request.career or not (request.path or request.activity or request.timetable)):
+        raise typer.BadParameter("--consist goes with --path, an activity or --train, and not with a career")
     if sum(start is not None for start in starts) > 1:
         raise typer.BadParameter("give only one of an activity, --path, --timetable, --resume and --replay")
     if (request.train is not None) + observe != (request.timetable is not None):
@@ -90,7 +95,9 @@ def run(
         Path | None, typer.Argument(help="An .act file. The default is the first built-in one.")
     ] = None,
     path: Annotated[Path | None, typer.Option(help="Explore along this .pat file.")] = None,
-    consist: Annotated[Path | None, typer.Option(help="The .con file to explore with.")] = None,
+    consist: Annotated[
+        Path | None, typer.Option(help="The .con file to explore with, or to drive in place of the booked train.")
+    ] = None,
     time: Annotated[str, typer.Option(metavar="HH:MM", help="When exploring starts.")] = "12:00",
     season: Annotated[str, typer.Option(help=f"Without an activity: {', '.join(SEASONS)}.")] = "summer",
     weather: Annotated[str, typer.Option(help=f"{', '.join(WEATHERS)}, or a timetable's weather file.")] = "clear",

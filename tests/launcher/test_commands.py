@@ -62,6 +62,16 @@ def test_exploring_with_a_script_and_a_log(tmp_path, activity):
     assert float(rows[-1]["distance_m"]) == pytest.approx(report["trains"][0]["distance_m"], abs=0.01)
 
 
+def test_an_activity_can_be_driven_with_another_consist(tmp_path, activity):
+    two_engines = tmp_path / "TRAINS/CONSISTS/other.con"
+    two_engines.write_text('Train ( TrainCfg ( "two" ' + "Engine ( EngineData ( lost lost ) ) " * 2 + ") )")
+
+    report = report_of(tmp_path, activity, "--consist", two_engines, "--headless", "--duration", 1)
+
+    assert report["trains"][0]["vehicles"] == 2
+    assert highball("run", "--consist", two_engines, "--headless").returncode == 2
+
+
 def test_a_headless_run_with_no_driver_does_not_run_for_ever(tmp_path, activity):
     assert "--autopilot" in report_of(tmp_path, activity, "--headless")["waiting_for"]
 
