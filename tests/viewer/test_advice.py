@@ -34,6 +34,7 @@ def seen(drive):
         ("electric", {"hoses": 0}, "hose is open"),
         ("diesel", {"engine": 0}, "engine is stopped"),
         (engine("Diesel", "GearBoxNumberOfGears ( 1 ) GearBoxMaxSpeedForGears ( 20 )"), {}, "gearbox is in neutral"),
+        ("steam", {"reverser": 0.01}, "cut-off is too short"),
     ],
     ids=lambda value: str(value)[:24],
 )
@@ -101,7 +102,7 @@ def test_the_brake_handle_is_seen_to_move_when_the_autopilot_brakes(tmp_path):
     drive.simulator.advance(0, [SetAutopilot(True)])
     assert readings.position("train_brake", seen(drive.run(5))) == "Release"
     drive.until(lambda: drive.bodies["cylinder_pa"].max() > 1e5)
-    assert readings.position("train_brake", seen(drive)).startswith("Service")
+    assert readings.position("train_brake", seen(drive)).lower().count("service")
 
 
 def test_the_autopilots_creep_up_to_wagons_is_shown_as_no_limit_and_the_limit_is_there_from_the_start(tmp_path):

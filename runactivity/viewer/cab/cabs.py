@@ -38,8 +38,7 @@ class CabViewpoint:
     eye_m: Floats  # In the vehicle's frame.
     yaw: float  # To the right.
     pitch: float  # Upward.
-    field_of_view_deg: float | None  # A 2D cab's picture fixes it.
-    free_head: bool
+    fixed_deg: float | None  # A 2D cab's picture fixes the field of view, and the head.
     widening: float = 1.0  # Of a 3D cab's view, so that a narrow window still shows the whole desk.
 
     def widened_deg(self, field_of_view_deg: float) -> float:
@@ -101,16 +100,17 @@ class Cabs:
         self._forms, self.form, self._now = forms, forms[-self._prefers_flat], None
         self._stage.prepare(self.form)
 
-    @property
-    def viewpoint(self) -> CabViewpoint | None:
+    def viewpoint(self, field_of_view_deg: float) -> CabViewpoint | None:
         if (form := self.form) is None:
             return None
         down_deg, yaw_deg, _ = form.cab.viewpoints[form.view].direction_deg
-        field_of_view_deg, lower = form.lens(self._display.size) if isinstance(form, FlatCab) else (None, 0.0)
+        fixed_deg, lower = (
+            form.lens(self._display.size, field_of_view_deg) if isinstance(form, FlatCab) else (None, 0.0)
+        )
         yaw, pitch = math.radians(yaw_deg + 180 * form.cab.turned), -math.radians(down_deg) - lower
         (width, height), eye_m = self._display.size, np.array(form.cab.eye_m(form.view))
         widening = min(max(_USUAL_ASPECT * height / width, 1.0), _MOST_WIDENING)
-        return CabViewpoint(eye_m, yaw, pitch, field_of_view_deg, not field_of_view_deg, widening)
+        return CabViewpoint(eye_m, yaw, pitch, fixed_deg, widening)
 
     def update(self, frame: Frame) -> None:
         view, train = frame.view, frame.snapshot.player

@@ -47,7 +47,6 @@ class FlatCab:
     def __init__(self, cab: Cab, field_of_view_deg: float, problems: Problems) -> None:
         """Raises UnusableFile if the front picture cannot be had."""
         self.cab, self.view, self.letterboxed = cab, 0, False
-        self._focal = HEIGHT / 2 / math.tan(math.radians(field_of_view_deg) / 2)
         pictures = Pictures(cab.folder)
         self._backdrops = {0: _backdrop(pictures, cab, cab.viewpoints[0])}
         for index, view in enumerate(cab.viewpoints[1:3], start=1):
@@ -61,7 +60,7 @@ class FlatCab:
         draw_opaque_first(self._back_node, "BACKDROP")
         self._add_controls(FlatControls(pictures), problems)
         lowest = max((control.box[1] + control.box[3] for control in self._worked), default=HEIGHT)
-        horizon = HEIGHT / 2 - self._focal * math.tan(math.radians(cab.viewpoints[0].direction_deg[0]))
+        horizon = HEIGHT / 2 - _focal(field_of_view_deg) * math.tan(math.radians(cab.viewpoints[0].direction_deg[0]))
         self._first_row = max(min(lowest - FEWEST_ROWS, horizon - _SKY_ROWS), 0.0)
         self._size = WIDTH, HEIGHT
         self._arranged: tuple[object, ...] = ()
@@ -93,13 +92,13 @@ class FlatCab:
         hidden = max(HEIGHT - self._size[1] / self.fit.scale, 0.0)
         self._first_row = min(max(min(self._first_row, hidden) + rows, 0.0), hidden)
 
-    def lens(self, size: tuple[int, int]) -> tuple[float, float]:
+    def lens(self, size: tuple[int, int], field_of_view_deg: float) -> tuple[float, float]:
         """The window's vertical field of view in degrees, and how far below the picture's middle it looks."""
         self._size = size
-        fit = self.fit
+        fit, focal = self.fit, _focal(field_of_view_deg)
         half_rows = size[1] / 2 / fit.scale
         below = half_rows - fit.top / fit.scale - HEIGHT / 2
-        return math.degrees(2 * math.atan(half_rows / self._focal)), math.atan(below / self._focal)
+        return math.degrees(2 * math.atan(half_rows / focal)), math.atan(below / focal)
 
     def light(self, lighting: Lighting) -> None:
         if (arranged := (fit := self.fit, self._size, self.view, lighting)) == self._arranged:
@@ -137,6 +136,11 @@ class FlatCab:
         length = fit.scale * max(height if control.is_vertical else width, _SHORTEST_DRAG)
         middle = fit.left + fit.scale * (left + width / 2), fit.top + fit.scale * (top + height / 2)
         return Grip(control, middle, (across * length, down * length))
+
+
+def _focal(field_of_view_deg: float) -> float:
+    """How far the picture is from the eye, in its rows, if its whole height is to take up that angle."""
+    return HEIGHT / 2 / math.tan(math.radians(field_of_view_deg) / 2)
 
 
 def _backdrop(pictures: Pictures, cab: Cab, view: Viewpoint) -> _Backdrop:

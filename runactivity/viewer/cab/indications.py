@@ -4,7 +4,7 @@
 """
 
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -129,14 +129,17 @@ def _lever_frame(control: CabControl, read: Reading, count: int) -> Callable[[Fo
     return by_notch if control.type.startswith("DYNAMIC_BRAKE") else by_value
 
 
+def _rgb(levels: Sequence[float]) -> Rgb:
+    red, green, blue = levels
+    return red / 255, green / 255, blue / 255
+
+
 def _choices(colours: Colours | None) -> list[Rgb]:
-    chosen = colours.colours[: max(colours.count, 0)] if colours else []
-    return [(red / 255, green / 255, blue / 255) for red, green, blue in (colour.rgb for colour in chosen)]
+    return [_rgb(colour.rgb) for colour in colours.colours[: max(colours.count, 0)]] if colours else []
 
 
 def colouring(control: CabControl) -> Callable[[float], Rgb]:
-    red, green, blue = control.colour
-    positive = _choices(control.positive) or [(red / 255, green / 255, blue / 255)]
+    positive = _choices(control.positive) or [_rgb(control.colour)]
     negative, falling = _choices(control.negative), _choices(control.decreasing)
     above = control.positive.switch_value if control.positive else None
     below = control.negative.switch_value if control.negative else None

@@ -40,31 +40,20 @@ class CabCamera(Aboard):
         self._cabs = cabs
 
     def look(self, subject: Subject, steering: Steering, field_of_view_deg: float) -> View:
-        seat, spec = self._cabs.viewpoint, subject.train.spec
+        seat, spec = self._cabs.viewpoint(field_of_view_deg), subject.train.spec
         if seat is None:  # The cab has not loaded yet.
             eye_m = np.array([0.5, 3.0, spec.bodies["length_m"][spec.lead] / 2 - 2])
-            return View(
-                *self._from_frame(subject, subject.frame(spec.lead), eye_m, 0, 0),
-                field_of_view_deg,
-                spec,
-                spec.lead,
-                True,
-            )
-        if seat.free_head:
+            pose = self._from_frame(subject, subject.frame(spec.lead), eye_m, 0, 0)
+            return View(*pose, field_of_view_deg, spec, spec.lead, True)
+        if seat.fixed_deg is None:
             self._turn_head(steering)
         else:
             self.reset()
             if steering.up or steering.tilt:
                 self._cabs.pan(steering.up + 3 * steering.tilt)
-        frame = subject.model.frame_of(spec.lead)
-        pose = self._from_frame(subject, frame, np.array(seat.eye_m), seat.yaw, seat.pitch)
-        return View(
-            *pose,
-            seat.field_of_view_deg or seat.widened_deg(self._zoomed(steering, field_of_view_deg)),
-            spec,
-            spec.lead,
-            True,
-        )
+        pose = self._from_frame(subject, subject.model.frame_of(spec.lead), seat.eye_m, seat.yaw, seat.pitch)
+        shown_deg = seat.fixed_deg or seat.widened_deg(self._zoomed(steering, field_of_view_deg))
+        return View(*pose, shown_deg, spec, spec.lead, True)
 
 
 class HeadOutCamera(Aboard):
@@ -137,10 +126,7 @@ class BrakemanCamera(Aboard):
     def look(self, subject: Subject, steering: Steering, field_of_view_deg: float) -> View:
         self._turn_head(steering)
         vehicle = subject.vehicle(0 if self._end > 0 else subject.last)
-        eye_m = np.array([1.1, 2.6, subject.train.spec.bodies["length_m"][vehicle] / 2 + 0.4]) * (
-            self._end,
-            1,
-            self._end,
-        )
+        reach_m = subject.train.spec.bodies["length_m"][vehicle] / 2 + 0.4
+        eye_m = np.array([1.1 * self._end, 2.6, reach_m * self._end])
         pose = self._from_frame(subject, subject.frame(vehicle), eye_m, math.pi * (self._end < 0), -0.08)
         return View(*pose, self._zoomed(steering, field_of_view_deg), subject.train.spec)

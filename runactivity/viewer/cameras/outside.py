@@ -13,6 +13,7 @@ from runactivity.viewer.cameras.camera import Camera, Steering, Subject, clear_o
 EASING_S = 0.25
 GLIDE_VEHICLES_PER_S = 0.7
 FURTHEST_SPOT_M = 600.0
+_IN_THE_OPEN, _AT_A_SPOT, _IN_A_TUNNEL = (7.0, 3.5), (3.4, 2.9), (2.0, 2.0)  # Metres aside from the track, and up.
 
 
 class OrbitCamera(Camera):
@@ -89,10 +90,9 @@ class TracksideCamera(Camera):
         at_m = min(max(front_m + heading * ahead_m, way.bounds_m[0]), way.bounds_m[-1])
         (point,), (tangent,) = way.points_at(np.array([at_m]))
         self._side = -self._side
-        aside, in_tunnel = np.cross(UP, tangent) * self._side, subject.in_tunnel(at_m)
-        eye = point + (
-            2.0 * aside + 2 * UP if in_tunnel else 3.4 * aside + 2.9 * UP if spot_m else 7 * aside + 3.5 * UP
-        )
+        in_tunnel = subject.in_tunnel(at_m)
+        aside_m, up_m = _IN_A_TUNNEL if in_tunnel else _AT_A_SPOT if spot_m else _IN_THE_OPEN
+        eye = point + aside_m * self._side * np.cross(UP, tangent) + up_m * UP
         eye = eye if in_tunnel else clear_of(self._ground, eye)
         self._reach_m = max(ahead_m, train.spec.length_m / 4) + math.dist(eye, point) + 20
         return eye

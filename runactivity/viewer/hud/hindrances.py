@@ -10,6 +10,7 @@ from runactivity.viewer.hud.braking import TOO_FAST_BY_MPS, is_at_danger
 LEAST_BOILER_SHARE, READY_BOILER_SHARE = 0.5, 0.75
 RELEASED_PA = 20_000.0
 SIGNAL_IN_SIGHT_M = 200.0
+STARTING_CUT_OFF = 0.7  # Of full gear.
 Check = tuple[object, str]  # Whether it applies, and what to say.
 
 
@@ -99,5 +100,8 @@ def _effort(cab: Footplate) -> Iterator[Check]:
     yield is_held and cab.controls.throttle == 0, "Wait for the signal, or ask to pass it with {pass_signal_ahead}"
     yield cab.controls.throttle == 0, "Ready to go: open the throttle with {throttle_up}"
     is_stuck = cab.speed_mps < 0.005
+    if cab.kind == STEAM and abs(cab.controls.reverser) < STARTING_CUT_OFF * cab.levers["reverser"].maximum:
+        key = "{reverser_up}" if cab.controls.reverser > 0 else "{reverser_down}"
+        yield is_stuck, f"The cut-off is too short to start: hold {key}"
     yield is_stuck and cab.controls.throttle < 1, "The train needs more power: press {throttle_up}"
     yield is_stuck and cab.now.tractive_n != 0, "The train is too heavy to start here"

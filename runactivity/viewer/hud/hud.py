@@ -95,6 +95,7 @@ class Hud:
         if desk.settings.displays and self.box.take_messages(snapshot, frame.elapsed_s):
             self.end_greeting()
             self.manager.open(self.box)
+        self.line.prompts = not self.box.is_open
         if self._greets and snapshot.player and snapshot.player.state.whole["distance_m"][0] > GREETING_M:
             self.end_greeting()
         self._watch_for_the_end(snapshot, frame.elapsed_s)

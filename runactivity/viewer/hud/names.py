@@ -16,8 +16,8 @@ def train_name(train: TrainView) -> str:
     """An activity's loose vehicles have only a number, which tells a player nothing."""
     if not train.name.startswith("STATIC-"):
         return train.name
-    more = len(train.spec.vehicles) - 1
-    return (vehicle_name(train, 0) or train.name) + f" +{more}" * bool(more)
+    first, more = vehicle_name(train, 0) or train.name, len(train.spec.vehicles) - 1
+    return first[0].upper() + first[1:] + f" +{more}" * bool(more)
 
 
 def full_name(train: TrainView, most: int = 32) -> str:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from runactivity.simulator.brake_handles import notch_name
+from runactivity.simulator.levers import Lever
 from runactivity.simulator.physics.records import DIESEL, ELECTRIC, NO_TABLE, RUNNING, STEAM, UNPOWERED
 from runactivity.viewer.cab.footplate import Footplate
 from runactivity.viewer.hud.style import AMBER, BLUE, GREEN, ORANGE, RED, WHITE, Colour
@@ -55,15 +56,23 @@ def position(control: str, cab: Footplate) -> str:
         direction = "Forward" if value > 0 else "Reverse" if value < 0 else "Neutral"
         return f"{direction} {abs(value):.0%}" if 0 < abs(value) < 1 else direction
     if control in ("train_brake", "engine_brake"):
-        notch, fraction = lever.notch_at(value)
-        name = _NOTCHES.get(notch_name(notch), "Service")
-        return f"{value:.0%}" if not name else f"{name} {fraction:.0%}" if notch.smooth and name != "Release" else name
+        return _brake_position(lever, value)
     if control == "gear":
         return f"{value:.0f}" if value else "Neutral"
     if lever.step < 1 or control in ("throttle", "dynamic_brake"):
         return f"{value:.0%}"
     names = _POSITIONS.get(control, ("Off", "On"))
     return names[min(round(abs(value)), len(names) - 1)]
+
+
+def _brake_position(lever: Lever, value: float) -> str:
+    notch, fraction = lever.notch_at(value)
+    name = _NOTCHES.get(notch_name(notch), "Service")
+    if not name:
+        return f"{value:.0%}"
+    if not notch.smooth or name == "Release":
+        return name
+    return "Least service" if name == "Service" and fraction < 0.005 else f"{name} {fraction:.0%}"
 
 
 def lever_readings(cab: Footplate) -> list[Row]:

@@ -152,7 +152,7 @@ def test_a_side_view_has_its_own_picture_and_direction_and_no_controls(tmp_path)
         photographer.draw()
         cabs, ahead = photographer.viewer.cabs, photographer.viewer.cameras.view.forward
         cabs.step_view(1)
-        assert cabs.viewpoint.yaw == 0
+        assert cabs.viewpoint(45).yaw == 0
         cabs.step_view(-1)
         assert tuple(pixels(photographer)[100, 600]) == pytest.approx(BLUE[:3], abs=30)
         assert np.cross(photographer.viewer.cameras.view.forward, ahead)[1] == pytest.approx(
@@ -196,7 +196,7 @@ def test_the_velaros_needle_agrees_with_the_simulator_and_the_p42_borrows_a_cab(
         photographer.draw()
         cabs, problems = photographer.viewer.cabs, photographer.session.simulator.problems
         assert any("using that of the built-in diesel" in problem.message for problem in problems)
-        assert cabs.viewpoint.eye_m == pytest.approx((1, 3.862, 8.8))  # As its own .cvf has it.
+        assert cabs.viewpoint(45).eye_m == pytest.approx((1, 3.862, 8.8))  # As its own .cvf has it.
         assert cabs.control_at(*place_of(cabs, "train_brake")) == "train_brake"
 
 
@@ -280,7 +280,7 @@ def test_no_figures_in_a_cab_file_stop_it_from_being_shown_and_worked(tmp_path):
     def check(controls):
         (folder / "e.cvf").write_text(cab_file(*controls, SWITCH.format("BELL", 20, "front.ace")))
         problems = Problems()
-        cab = FlatCab(own_cabs(now.spec.vehicles[0].type, False, problems)[0], 45.0, problems)
+        cab = FlatCab(own_cabs(now.train.spec.vehicles[0].type, False, problems)[0], 45.0, problems)
         cab.indicate(now)
         for grip in cab.grips():
             assert all(math.isfinite(command.value) for command in Hold(grip, (0, 0), now).drag((30, 30)))

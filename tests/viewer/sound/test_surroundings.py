@@ -7,7 +7,8 @@ import pytest
 
 from assets.railway.alignment import left, straight
 from runactivity.formats.coordinates import tile_centre, tile_of, world_file_name
-from runactivity.formats.world_sounds import RegionItem, SoundRegion, SoundSource, WorldSounds, write_world_sounds
+from runactivity.formats.world_sounds import RegionItem, SoundRegion, SoundSource, WorldSounds
+from runactivity.formats.writer import declared_node, write_text
 from runactivity.simulator.activity.view import ActivityView, SoundCue
 from runactivity.simulator.activity.weather import Conditions
 from tests.support import stock
@@ -37,7 +38,8 @@ def write_track_types(route):
 
 
 def write_tile(route, position, **contents):
-    write_world_sounds(route / f"WORLD/{world_file_name(tile_of(position[0], position[2]))}s", WorldSounds(**contents))
+    path = route / f"WORLD/{world_file_name(tile_of(position[0], position[2]))}s"
+    write_text(path, "W0", declared_node("Tr_Worldsoundfile", WorldSounds(**contents)))
 
 
 def show(ear, **changes):

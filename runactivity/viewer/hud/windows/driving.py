@@ -107,6 +107,7 @@ class MessageLine(Window):
         self._said, self._said_s, self._moved_s = "", 0.0, 0.0
         self._notice = desk.snapshot.notice
         self.pointed_at: str | None = None  # A control in the cab.
+        self.prompts = True  # Whether to suggest what to do next, which an activity's message may be doing.
 
     def say(self, text: str) -> None:
         self._said, self._said_s, self.age_s = text, NOTICE_S, math.inf
@@ -126,7 +127,11 @@ class MessageLine(Window):
         lines = [(self._said * (self._said_s > 0), AMBER)]
         if snapshot.player:
             cab = self.desk.footplate(snapshot)
-            lines = [(alarm(cab), RED), *lines, (hindrance(cab), WHITE)]
+            lines = [
+                (alarm(cab), RED),
+                *lines,
+                (hindrance(cab) if self.prompts or cab.controls.throttle else "", WHITE),
+            ]
             lines += [
                 (f"{readings.title(name, cab)}: {readings.position(name, cab)}", BLUE) for name in self._named(cab)
             ]

@@ -129,7 +129,8 @@ class Help(Window):
             + f", at {order.place}" * bool(order.place)
             for number, order in enumerate(snapshot.activity.work_orders, 1)
         ]
-        return self.long_text(canvas, top, "\n\n".join(orders) or "There are no work orders.", 22)
+        last = "{vehicle_labels} shows the number on each vehicle." if orders else "There are no work orders."
+        return self.long_text(canvas, top, "\n\n".join([*orders, last]), 22)
 
     def _procedures(self, canvas: Canvas, top: float, snapshot: Snapshot) -> float:
         paragraphs = list(_DRIVING)
