@@ -72,14 +72,12 @@ def load_weather(route: RouteFolder, name: str, problems: Problems) -> list[Weat
     """`name` is a file, or the name of one in the route's WeatherFiles."""
     known = {file.stem.lower(): file for file in weather_files(route.folder)}
     file = Path(name) if Path(name).is_file() else known.get(name.lower()) or known.get(Path(name).stem.lower())
-    try:
+    with problems.recovering():
         if file is None:
             nearest = nearest_names(name, [file.stem for file in known.values()])
             raise UnusableFile(route.folder / "WeatherFiles", f"has no weather file '{name}'{nearest}")
         return read_weather_programme(file, problems)
-    except UnusableFile as error:
-        problems.add(error.problem)
-        return []
+    return []
 
 
 def timetable_scenario(
@@ -132,8 +130,6 @@ def _chosen(timetable: Timetable, name: str, path: Path) -> TimetableTrain:
 def _pools(folder: Path, problems: Problems) -> list[Pool]:
     pools = []
     for file in _files_of_kind(folder, (*POOL_SUFFIXES, *TURNTABLE_SUFFIXES)):
-        try:
+        with problems.recovering():
             pools += read_pools(file, problems)
-        except UnusableFile as error:
-            problems.add(error.problem)
     return pools

@@ -39,11 +39,9 @@ def load_signal_files(
 ) -> SignalFiles:
     files = SignalFiles()
     if path := route.find(OVERRIDES, "sigcfg.dat") or route.find("sigcfg.dat"):
-        try:
+        with problems.recovering():
             files.config, files.is_for_open_rails = read_signal_config(path, problems), path.parent != route.folder
             files.scripts = _scripts(files.config, [path.parent, route.folder], problems)
-        except UnusableFile as error:
-            problems.add(error.problem)
     for program in files_in(locate(route.folder, "Script/Signal"), ".cs"):
         instead = "its script from sigcfg.dat" if program.stem.upper() in files.scripts else "plain block working"
         problems.warn(program, f"C# scripts are never run; signals of type {program.stem} use {instead}")
@@ -56,22 +54,18 @@ def _signal_objects(route: RouteFolder, problems: Problems) -> SignalObjects:
     masts: list[Mast] = []
     crossings: list[LevelCrossing] = []
     for world_path in files_in(locate(route.folder, "WORLD"), ".w"):
-        try:
+        with problems.recovering():
             world = read_world(world_path, problems)
             masts += masts_of(world) if len(world.of_kind("Signal")) else []
             crossings += crossings_of(world) if len(world.of_kind("LevelCr")) else []
-        except UnusableFile as error:
-            problems.add(error.problem)
     return SignalObjects(masts, crossings)
 
 
 def _scripts(config: SignalConfig, folders: list[Path], problems: Problems) -> dict[str, Script]:
     scripts: dict[str, Script] = {}
     for named in config.script_files:
-        try:
+        with problems.recovering():
             if (path := find_file(folders, named.name)) is None:
                 raise UnusableFile(named.where, f"the script file {named.name} is missing")
             scripts = read_signal_scripts(path, problems) | scripts
-        except UnusableFile as error:
-            problems.add(error.problem)
     return scripts

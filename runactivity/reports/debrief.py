@@ -1,6 +1,7 @@
 """How the player's run has gone so far, for the screen and for the report."""
 
 from dataclasses import dataclass
+from itertools import starmap
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from runactivity.simulator.activity.view import WorkOrder
 from runactivity.simulator.commands import SetAutopilot
 from runactivity.simulator.physics.records import TICKS_PER_S
 from runactivity.simulator.simulator import Simulator
+from runactivity.simulator.traffic.calls import Call
+from runactivity.simulator.traffic.journey import Visit
 
 J_PER_KWH = 3.6e6
 
@@ -69,21 +72,19 @@ def debrief(simulator: Simulator, journal: Journal, outcome: Outcome | None, rea
 
 
 def _stops(simulator: Simulator, clock_s: Floats, distance_m: Floats) -> list[Stop]:
-    """The driver does not answer for when and where the train stood at the start."""
     start_s = simulator.state.recording.start_s
-    return [
-        Stop(
-            call.station,
-            call.booked_arrival_s,
-            call.booked_departure_s,
-            min(start_s, call.booked_arrival_s) if visit.arrival_s == start_s else visit.arrival_s,
-            visit.departure_s,
-            0.0 if visit.arrival_s == start_s else visit.stop_error_m,
-            visit.missed,
-            None if visit.arrival_s is None else float(np.interp(visit.arrival_s, clock_s, distance_m)),
-        )
-        for call, visit in (simulator.player.stops if simulator.player else ())
-    ]
+
+    def stop(call: Call, visit: Visit) -> Stop:
+        """The driver does not answer for when and where the train stood at the start."""
+        arrival_s, error_m = visit.arrival_s, visit.stop_error_m
+        at_m = None if arrival_s is None else float(np.interp(arrival_s, clock_s, distance_m))
+        is_timed = arrival_s is None or call.is_timed(arrival_s)
+        if arrival_s == start_s:
+            arrival_s, error_m = min(start_s, call.booked_arrival_s) if is_timed else start_s, 0.0
+        due_s, due_out_s = (call.booked_arrival_s, call.booked_departure_s) if is_timed else (None, None)
+        return Stop(call.station, due_s, due_out_s, arrival_s, visit.departure_s, error_m, visit.missed, at_m)
+
+    return list(starmap(stop, simulator.player.stops)) if simulator.player and len(clock_s) else []
 
 
 def _harsh_stops(speed_mps: Floats, emergency: Floats) -> int:

@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import re
 import subprocess
 import sys
 from html.parser import HTMLParser
@@ -107,3 +108,22 @@ def test_a_terminal_is_shown_a_progress_bar(two_stops):
     command = [HIGHBALL, "run", two_stops, "--headless", "--autopilot", "--duration", "30"]
     subprocess.run(command, stderr=theirs, stdout=subprocess.DEVNULL, env=os.environ | {"TERM": "xterm"}, check=True)
     assert b"Running: 10:00:30" in os.read(ours, 65536)
+
+
+def test_stops_that_all_have_the_start_time_are_not_late(tmp_path):
+    layout = plain_line(4000, start_m=100)
+    platforms = [layout.railway.platform(layout.main, at_m, at_m + 100, str(at_m)) for at_m in (1000, 2000, 3000)]
+    activity = write_activity(tmp_path, layout, stops=[(platform, 0) for platform in platforms])
+    activity.write_text(re.sub(r"(ArrivalTime|DepartTime) \( \d+", r"\1 ( 36000", activity.read_text("utf-16")))
+    assert [stop.verdict for stop in session_of(activity, 600, autopilot=True).debrief().stops] == ["On time"] * 3
+
+
+def test_a_stop_with_both_times_left_at_zero_is_neither_waited_for_nor_late(tmp_path):
+    layout = plain_line(3000, start_m=100)
+    stops = [(layout.railway.platform(layout.main, at_m, at_m + 100, str(at_m)), 0) for at_m in (1000, 2000)]
+    activity = write_activity(tmp_path, layout, stops=stops)
+    text = re.sub(r"(ArrivalTime|DepartTime) \( \d+", r"\1 ( 0", activity.read_text("utf-16"))
+    for hour in (10, 21):
+        activity.write_text(text.replace("( 10 0 0 )", f"( {hour} 0 0 )").replace("( 36000", f"( {hour * 3600}"))
+        debrief = session_of(activity, 600, autopilot=True).debrief()
+        assert (debrief.outcome, debrief.score) == ("completed", 100)

@@ -20,6 +20,7 @@ from runactivity.simulator.activity.commands import (
     Uncouple,
 )
 from runactivity.simulator.activity.depot import Depot
+from runactivity.simulator.activity.event_checks import check_events
 from runactivity.simulator.activity.events import Events
 from runactivity.simulator.activity.scenery import PlatformSides
 from runactivity.simulator.activity.supplies import SupplyPoints
@@ -54,6 +55,7 @@ class Plot:
     @classmethod
     def of(cls, scenario: Scenario, railway: Railway, settings: Settings) -> "Plot":
         route, graph, problems = scenario.route, railway.graph, railway.problems
+        check_events(scenario, railway)
         starting = STARTING_CONDITIONS[scenario.weather]
         return cls(
             scenario,

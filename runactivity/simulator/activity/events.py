@@ -32,10 +32,6 @@ class Events:
         self._jobs = [row for row, event in enumerate(events) if event.kind in _TASKS]
         self.successes = [event for event in events if event.succeeds]
         self.watched_controls = {event.control.control for event in events if event.control}
-        for event in events:
-            for target in (*event.activates, *event.restores, *event.lowers, *event.raises):
-                if target.id not in self._rows:
-                    railway.problems.warn(target.where, f"there is no event {target.id}; leaving this outcome out")
 
     def fire(self, state: ActivityState, now: Situation, recording: Recording, weather: Conditions) -> Iterator[Event]:
         """Yields those that fire for the first time. None fires while a message that does not pause is showing."""

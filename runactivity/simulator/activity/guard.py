@@ -23,7 +23,8 @@ def announce(journey: Journey, state: ActivityState, recording: Recording) -> No
         elif journey.next_call:
             recording.tell("Boarding is over: shut the doors and depart")
     if stage[1] and (call := journey.next_call):
-        late_s = (progress.visits[progress.call].arrival_s or 0) - call.booked_arrival_s if recording.tick else 0.0
+        arrival_s = progress.visits[progress.call].arrival_s or 0
+        late_s = arrival_s - call.booked_arrival_s if recording.tick and call.is_timed(arrival_s) else 0.0
         timing = f"{abs(late_s) / 60:.0f} min {'late' if late_s > 0 else 'early'}"
         recording.tell(f"{call.station}: {'on time' if abs(late_s) <= ON_TIME_S else timing}. Passengers are boarding")
     state.announced = stage

@@ -7,7 +7,7 @@ import numpy as np
 
 from runactivity.content.installs import RouteFolder
 from runactivity.formats.coordinates import Tile, tile_of, world_file_name
-from runactivity.formats.problems import Problems, UnusableFile
+from runactivity.formats.problems import Problems
 from runactivity.formats.world import WorldFile, read_world
 from runactivity.simulator.track.graph import Place, TrackGraph
 from runactivity.simulator.track.lineside import Platform
@@ -16,11 +16,9 @@ _ON_THE_LEFT, _ON_THE_RIGHT = 2, 4
 
 
 def world_on(route: RouteFolder, tile: Tile, problems: Problems) -> WorldFile | None:
-    try:
+    with problems.recovering():
         return read_world(path, problems) if (path := route.find("WORLD", world_file_name(tile))) else None
-    except UnusableFile as error:
-        problems.add(error.problem)
-        return None
+    return None
 
 
 class PlatformSides:

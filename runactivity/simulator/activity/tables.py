@@ -93,12 +93,9 @@ class Table:
 
 
 def load_tables(route: RouteFolder, graph: TrackGraph, problems: Problems) -> list[Table]:
-    tables = []
-    try:
+    tables, entries = [], []
+    with problems.recovering():
         entries = read_turntables(path, problems) if (path := route.find(OVERRIDES, "turntables.dat")) else []
-    except UnusableFile as error:
-        problems.add(error.problem)
-        return []
     for entry in entries:
         try:
             tables.append(_table(entry, route, graph, problems))

@@ -155,18 +155,18 @@ class Signals:
         length_m = self._graph.length_m[node]
         margin_m = min(INSIDE_NODE_M, length_m / 3)
         place = Place(node, min(max(float(items.distance_m[first.item]), margin_m), length_m - margin_m))
-        heads = sorted((self._head(head, node) for head in listed), key=lambda head: head.type.function != NORMAL)
+        heads = sorted((self._head(head) for head in listed), key=lambda head: head.type.function != NORMAL)
         for head in listed:
-            self._check_mast(head, node)
+            self._check_mast(head)
         if (mast := self._masts.get(first.item)) is None:
             return Signal(number, place, first.forward, tuple(heads), EVERYTHING, EVERYTHING)
         features = _features(self._shapes.get(mast.shape.upper(), SignalShape()), mast.fitted, mast.heads[first.item])
         return Signal(number, place, first.forward, tuple(heads), features, mast.fitted)
 
-    def _check_mast(self, head: SignalHead, node: int) -> None:
+    def _check_mast(self, head: SignalHead) -> None:
         if (mast := self._masts.get(head.item)) is None:
             message = f"signal item {head.item} is on no mast in the world files; it works unseen"
-            self._problems.warn(self._graph.database.where(node), message)
+            self._problems.warn(self._graph.database.where_item(head.item), message)
         elif shape := self._shapes.get(mast.shape.upper()):
             listed = next((part.type_name for part in shape.sub_objects if part.index == mast.heads[head.item]), None)
             if (listed or "").upper() != head.type_name.upper():
@@ -176,16 +176,16 @@ class Signals:
                 )
                 self._problems.warn(mast.where, message)
 
-    def _head(self, head: SignalHead, node: int) -> Head:
+    def _head(self, head: SignalHead) -> Head:
         kind, linked_node = self.types.get(head.type_name.upper(), _UNKNOWN_TYPE), None
         if kind is _UNKNOWN_TYPE:
             message = f"sigcfg.dat has no signal type {head.type_name}; the head stays dark and stops no train"
-            self._problems.warn(self._graph.database.where(node), message)
+            self._problems.warn(self._graph.database.where_item(head.item), message)
         if head.link and (leg := self._graph.leg_of(*head.link)):
             linked_node = leg.node
         elif head.link:
             message = f"signal item {head.item} is linked to node {head.link[0]}, which is no switch; ignoring the link"
-            self._problems.warn(self._graph.database.where(node), message)
+            self._problems.warn(self._graph.database.where_item(head.item), message)
         return Head(head.item, kind, linked_node)
 
 

@@ -1,11 +1,7 @@
 """Finds the names in commands and tables that lead nowhere, which a run finds only when it comes to each."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from runactivity.content.scenario import Scenario
 from runactivity.content.stabling import stabled_trains
-from runactivity.formats.problems import Problems, UnusableFile
 from runactivity.simulator.railway import Railway
 from runactivity.simulator.timetable.booking import book
 from runactivity.simulator.timetable.precedence import SOME_LENGTH_M
@@ -20,21 +16,21 @@ def check_day(scenario: Scenario, railway: Railway) -> None:
         return
     services = Services(railway, scenario, plan)
     for service in services.all:
-        with _noting(problems):
+        with problems.recovering():
             _check_service(services, service)
     for pool in plan.pools:
         paths = [pair for storage in pool.storage for pair in ((storage.path, storage.where), *storage.access)]
         for name, where in paths + (pool.turntable.access if pool.turntable else []):
-            with _noting(problems):
+            with problems.recovering():
                 services.path(name, where)
     for number, stabled in enumerate(stabled_trains(plan, 0, (), problems)):
-        with _noting(problems):
+        with problems.recovering():
             if stabled.parts:
                 standing_where_it_says(services, stabled, number)
     places = [(order.target, order.where) for order in plan.tables.orders if order.order == "move"]
     places += [(name, item.where) for item in plan.tables.items.values() for name in (item.start_nx, item.end_nx)]
     for name, where in places:
-        with _noting(problems):
+        with problems.recovering():
             if name:
                 services.places.stretches(name, where)
 
@@ -50,11 +46,3 @@ def _check_service(services: Services, service: Service) -> None:
         for name in [*paths, command.value] if command.name == "waitany" else paths:
             services.path(name, command.where)
     book(services, service, SOME_LENGTH_M)
-
-
-@contextmanager
-def _noting(problems: Problems) -> Iterator[None]:
-    try:
-        yield
-    except UnusableFile as error:
-        problems.add(error.problem)

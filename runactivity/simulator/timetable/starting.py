@@ -23,12 +23,10 @@ def journey_for(shift: Shift, service: Service, job: Job, length_m: float) -> Jo
     job.service, job.call = service.number, -1
     journey = Journey.begun(course, calls, orders_for(shift, job, held=True))
     if service.forms is not None and (forms := service.entry.dispose.last("forms")) and "runround" not in forms:
-        try:
+        with shift.railway.problems.recovering():
             journey.onward = plan_course(
                 shift.railway, shift.services.own_path(shift.services[service.forms]), length_m
             )
-        except UnusableFile as error:
-            shift.railway.problems.add(error.problem)
     return journey
 
 

@@ -124,7 +124,7 @@ class Lineside:
         near, far = self._places[end.item], self._places[other.item]
         if other is end or near.node != far.node:
             message = f"{kind} {end.name} has no other end on the same track; using this end alone"
-            self._problems.warn(self._graph.database.where(near.node), message)
+            self._problems.warn(self._graph.database.where_item(end.item), message)
             far = near
         return (end.item, other.item), min(near, far), abs(far.distance_m - near.distance_m)
 

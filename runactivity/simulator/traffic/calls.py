@@ -16,6 +16,7 @@ from runactivity.simulator.traffic.stopping import USUAL_STOP, StopRule
 
 LEAST_BOARDING_S = 20.0
 BOARDING_S_EACH = 10.0  # For each passenger, at each carriage.
+UNTIMED_BEYOND_S, UNTIMED_MIDNIGHT_BEYOND_S = 4 * 3600, 3600
 EXIT_SIGNAL_WITHIN_M = 150.0  # One further on counts only if it protects a junction.
 LEAST_SHARE_ALONGSIDE = 0.6
 
@@ -38,6 +39,13 @@ class Call:
     rule: StopRule = USUAL_STOP
     has_guard: bool = True  # Whose whistle sends the train off.
     passengers: int = 0  # Waiting to board.
+    has_times: bool = True  # An editor gives every stop the start time until the timetable is worked out.
+
+    def is_timed(self, arrival_s: float) -> bool:
+        """Authors leave both times at 0, or at anything that is hours out, for a stop that has none."""
+        out_s = UNTIMED_BEYOND_S if self.booked_arrival_s % DAY_S else UNTIMED_MIDNIGHT_BEYOND_S
+        is_near = abs(self.booked_arrival_s - arrival_s) < out_s
+        return self.has_times and (is_near or self.booked_arrival_s != self.booked_departure_s)
 
     def is_alongside(self, front_m: float, length_m: float) -> bool:
         """Whether a train standing there counts as having arrived."""
@@ -64,6 +72,7 @@ def plan_calls(
     start_s: float,
 ) -> list[Call]:
     carriages = sum(_carriages(spec))
+    has_times = len(booked) < 3 or len({time_s for at in booked for time_s in (at.arrival_s, at.departure_s)}) > 1
     calls: list[Call] = []
     for stop in booked:
         platform = railway.lineside.platforms.get(stop.platform_item)
@@ -74,11 +83,24 @@ def plan_calls(
         waiting *= carriages > 0
         boarding_s = max(LEAST_BOARDING_S, BOARDING_S_EACH * waiting / max(carriages, 1))
         times_s = on_the_day(stop.arrival_s, start_s), on_the_day(stop.departure_s, start_s)
-        wanted = Call(platform.station, 0, 0.0, 0.0, 0.0, *times_s, boarding_s, stop.platform_item, passengers=waiting)
+        wanted = Call(
+            platform.station,
+            0,
+            0.0,
+            0.0,
+            0.0,
+            *times_s,
+            boarding_s,
+            stop.platform_item,
+            passengers=waiting,
+            has_times=has_times,
+        )
         if call := located(railway, wanted, course, calls, any_platform=False):
             calls.append(call)
         else:
-            railway.problems.warn(stop.where, f"platform {platform.name} is not on the path; leaving this stop out")
+            after = f" beyond {calls[-1].station}" if located(railway, wanted, course, [], any_platform=False) else ""
+            message = f"platform {platform.name} is not on the path{after}; leaving this stop out"
+            railway.problems.warn(stop.where, message)
     return calls
 
 

@@ -211,8 +211,7 @@ class Journey:
 
 def _leaving_time_s(call: Call, arrival_s: float, boarding_s: float, is_last: bool, by_computer: bool) -> float:
     """The computer hurries passengers when it is late, and ignores times that are plainly not meant."""
-    has_times = call.booked_arrival_s != call.booked_departure_s or abs(call.booked_arrival_s - arrival_s) < 4 * 3600
-    booked_s = call.booked_departure_s if has_times and not is_last else 0
+    booked_s = call.booked_departure_s if call.is_timed(arrival_s) and not is_last else 0
     if by_computer and arrival_s + boarding_s > call.booked_departure_s:
         boarding_s = max(boarding_s / 2, min(boarding_s, LEAST_BOARDING_S))
     return max(arrival_s + boarding_s, booked_s)

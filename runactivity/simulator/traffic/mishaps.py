@@ -71,14 +71,14 @@ class Mishaps:
         elif progress.stalled_s > STALLED_AFTER_S:
             self._give_up(train, "cannot get moving")
         elif waited_s > 10:
-            self._note_obstruction(train, ahead.train if ahead and ahead.gap_m < SHUNTED_WITHIN_M else None)
+            self._note_obstruction(train, ahead)
 
-    def _note_obstruction(self, train: Train, just_ahead: Train | None) -> None:
+    def _note_obstruction(self, train: Train, ahead: Neighbour | None) -> None:
         """In a timetable, one that waits for vehicles with no driver would hold up the rest of the day."""
-        blocker = just_ahead or self._register.trains.get(train.authority.blocked_by or -1)
+        blocker = ahead.train if ahead else self._register.trains.get(train.authority.blocked_by or -1)
         is_timetabled = train.journey is not None and train.journey.orders.couples_by_command
-        if train.kind == "player" and just_ahead and just_ahead.kind == "static":
-            self._give_up(train, f"cannot go on until {just_ahead.name}, which stands on its path, has been shunted")
+        if train.kind == "player" and ahead and ahead.gap_m < SHUNTED_WITHIN_M and ahead.train.kind == "static":
+            self._give_up(train, f"cannot go on until {ahead.train.name}, which stands on its path, has been shunted")
         elif train.authority.waited_s > LONGEST_WAIT_S and (
             train.kind == "player" or (train.kind == "ai" and is_timetabled and blocker and not blocker.has_driver)
         ):

@@ -224,3 +224,20 @@ def test_the_autopilot_waits_at_its_end_for_a_success_that_another_train_will_br
         tmp_path, layout=layout, traffic=[Other("goods", [Move([layout.main], 1000, 5000)], 3)], events=[event]
     )
     assert drive.autopilot().recording.outcome == "completed"
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ("EventTypePickUpWagons ( ) Activation_Level ( 1 ) Wagon_List ( UiD ( 77 ) )", "vehicle 0 - 77"),
+        ("EventTypeAllStops ( )", "nothing raises it"),
+        ("EventTypeAssembleTrainAtLocation ( ) Activation_Level ( 1 ) Wagon_List ( UiD ( 0 ) )", "no siding"),
+        ("EventTypeAllStops ( ) Activation_Level ( 1 ) ORTSTriggeringTrain ( Nobody )", "not in the traffic"),
+    ],
+)
+def test_an_event_that_leads_nowhere_is_a_problem(tmp_path, keys, words):
+    drive = Drive(tmp_path)
+    events = f"Tr_Activity_File ( Events ( EventCategoryAction ( ID ( 1 ) {keys} ) )"
+    drive.activity.write_text(drive.activity.read_text("utf-16").replace("Tr_Activity_File (", events))
+    (problem,) = drive.reload().problems
+    assert words in problem.message
