@@ -1,6 +1,6 @@
 """A journey drawn three ways: its map, its gradients and its train."""
 
-from bisect import bisect
+import math
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
@@ -97,12 +97,9 @@ class RouteMap(Chart):
 class Gradients(Chart):
     def draw(self, painter: QPainter, survey: Survey) -> None:
         heights_m = [y for _, y, _ in survey["path"]]
-        low, high, step_m = min(heights_m), max(heights_m), max(survey["length_m"], 1) / (len(heights_m) - 1)
-        span = min(bisect(range(len(heights_m)), 150 / step_m), len(heights_m) - 1)  # About a train's length.
-        steepest = max(abs(far - near) for near, far in zip(heights_m, heights_m[span:], strict=False)) / (
-            span * step_m
-        )
-        figures = f"{low:.0f} to {high:.0f} m high, steepest {steepest:.1%}"
+        low, high = min(heights_m), max(heights_m)
+        steepest = _steepest(heights_m, survey["length_m"])
+        figures = f"{low:.0f} to {high:.0f} m high, steepest {steepest:.1%}" if high - low > 0.5 else "level"
         top = self.caption(painter, self.units.distance(survey["length_m"]), figures) + 5
         foot, rise = self.height() - 1, (self.height() - top - 7) / max(high - low, 20)
         across = (self.width() - 8) / (len(heights_m) - 1)
@@ -132,6 +129,12 @@ class TrainPicture(Chart):
             painter, train["name"], f"{vehicles}, {train['mass_kg'] / 1000:,.0f} t, {train['length_m']:,.0f} m"
         )
         draw_train(painter, self.rect().adjusted(0, top, 0, 0), self._picture)
+
+
+def _steepest(heights_m: list[float], length_m: float) -> float:
+    step_m = max(length_m, 1) / (len(heights_m) - 1)
+    span = min(math.ceil(150 / step_m), len(heights_m) - 1)  # About a train's length.
+    return max(abs(far - near) for near, far in zip(heights_m, heights_m[span:], strict=False)) / (span * step_m)
 
 
 def _sample_at(survey: Survey, at_m: float) -> int:

@@ -35,7 +35,8 @@ def _read(file: Path, problems: Problems) -> tuple[Any, ...]:
             header = read_activity(file, problems).header
             hours, minutes = header.duration
             conditions = Season(header.season).name.title(), Weather(header.weather).name.title()
-            facts = _DOT.join([hours_and_minutes(header.start_s), *conditions, f"{60 * hours + minutes} min"])
+            length = [f"{60 * hours + minutes} min"] if hours or minutes else []
+            facts = _DOT.join([hours_and_minutes(header.start_s), *conditions, *length])
             texts = dict.fromkeys(text.strip() for text in (header.description, header.briefing))
             return header.name, "\n\n".join(text for text in texts if text and text != header.name.strip()), facts
         case ".pat":

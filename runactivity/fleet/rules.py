@@ -32,7 +32,7 @@ def found(career: Career, name: str, chosen_type: str | None = None) -> str:
     company.cash -= price
     career.companies.append(company)
     trains = [_make_train(career, company, *each) for each in due]
-    return f"{company.name} is founded, with {' and '.join([*trains, f'{company.cash:,} in cash'])}."
+    return f"{company.name} is founded, with {', '.join(trains) or 'no train'} and {company.cash:,} in cash."
 
 
 def buy(career: Career, buyer: str, certificate_id: str, chosen_type: str | None = None) -> str:

@@ -37,7 +37,8 @@ def _train_gaps(vehicles: Sequence[Vehicle]) -> Iterator[str]:
 def _route_gaps(route: RouteFolder, tiles: set[Tile]) -> Iterator[str]:
     bare = [tile for tile in tiles if not any(route.find("TILES", f"{terrain_name(tile, span)}.t") for span in (1, 2))]
     if bare:
-        yield f"The terrain is missing on {len(bare)} of the {len(tiles)} tiles on the way. The ground is level there."
+        where = "all the way" if len(bare) == len(tiles) else f"on {len(bare)} of the {len(tiles)} tiles on the way"
+        yield f"The terrain is missing {where}. The ground is level there."
     track, scenery = set(), set()
     for path in filter(None, (route.find("WORLD", world_file_name(tile)) for tile in tiles)):
         with suppress(UnusableFile):
