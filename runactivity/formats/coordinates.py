@@ -1,6 +1,7 @@
 """MSTS's frame: x east, y up, z north, on a grid of tiles. World positions are float64 metres."""
 
 import math
+import re
 
 import numpy as np
 
@@ -10,6 +11,11 @@ TILE_M = 2048.0
 Tile = tuple[int, int]
 EARTH_RADIUS_M = 6_370_997.0
 SINUSOIDAL_TO = 0.710987989993  # The latitude at which the projection turns into Mollweide's.
+# Each entry of a quaternion's matrix, less the identity, is twice the sum of two of these terms, nine apart.
+_TERMS = re.findall(r"\S+", "-yy +xy +xz +xy -xx +yz +xz +yz -xx  -zz -zw +yw +zw -zz -xw -yw +xw -yy")
+_SIGNS = np.array([float(f"{term[0]}1") for term in _TERMS])
+_FIRST_FACTORS, _SECOND_FACTORS = np.array([["xyzw".index(term[at]) for term in _TERMS] for at in (1, 2)])
+_IDENTITY = np.eye(3)
 
 
 def world_positions(rows: Floats) -> Floats:
@@ -47,16 +53,10 @@ def axes_from_angles(angles: Floats) -> Floats:
 
 def axes_from_quaternions(quaternions: Floats) -> Floats:
     """The same from QDirection rows, which hold the conjugate of the usual quaternion."""
-    norms = np.linalg.norm(quaternions, axis=1)
-    x, y, z, w = quaternions.T / np.where(norms > 0, norms, 1.0)
-    return np.stack(
-        [
-            *(1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w)),
-            *(2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w)),
-            *(2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y)),
-        ],
-        axis=1,
-    ).reshape(-1, 3, 3)
+    squares = (quaternions * quaternions).sum(axis=1, keepdims=True)
+    units = quaternions / np.sqrt(squares + (squares == 0))
+    products = (units[:, _FIRST_FACTORS] * units[:, _SECOND_FACTORS]) * _SIGNS
+    return 2 * (products[:, :9] + products[:, 9:]).reshape(-1, 3, 3) + _IDENTITY
 
 
 def quaternion(yaw: float, pitch: float = 0.0) -> tuple[float, float, float, float]:

@@ -55,7 +55,7 @@ def read_pools(path: Path, problems: Problems) -> list[Pool]:
         try:
             if keyword == "#name":
                 pools.append(Pool(value, Where(path, number), turntable=PoolTurntable() if has_table else None))
-            elif keyword == "#comment" or not keyword or not (pools or keyword.startswith("#")):
+            elif keyword.partition(" ")[0] in ("#comment", "#", "") or not (pools or keyword.startswith("#")):
                 continue
             elif keyword not in known:
                 raise ValueError(f"is not a keyword of this file{nearest_names(keyword, known)}")

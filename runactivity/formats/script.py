@@ -11,6 +11,7 @@ from runactivity.formats.spreadsheet import Row, Sheet, nearest_names
 
 COLUMNS = ("time_s", "time", "control", "value")
 LATEST_S = 1e9
+_REMARK = re.compile(r"#(?![A-Z/0]+[!?]$|N/A$)")  # But not a spreadsheet's error, such as #DIV/0!.
 _WORDS = {"true": "1", "on": "1", "yes": "1", "false": "0", "off": "0", "no": "0"}
 
 
@@ -24,13 +25,15 @@ class ScriptLine:
 def read_script(path: Path, controls: Collection[str]) -> list[ScriptLine]:
     """In order of time. Lines with one time keep the file's order. Any bad row makes the script unusable."""
     rows = Sheet(path, COLUMNS, Problems()).rows
-    script = [_line(row, controls) for row in rows if not next(iter(row.cells.values()), "#").startswith("#")]
+    script = [_line(row, controls) for row in rows if not _REMARK.match(next(iter(row.cells.values()), "#"))]
     return sorted(script, key=lambda line: line.time_s)
 
 
 def _line(row: Row, controls: Collection[str]) -> ScriptLine:
     control = re.sub(r"[ -]", "_", row.text("control").lower())
-    if control not in controls:
+    if not control:
+        row.reject("this row needs a control")
+    elif control not in controls:
         row.reject(f"there is no control '{control[:80]}'{nearest_names(control, controls)}")
     time_s = row.value("time_s" if "time_s" in row.cells else "time", _seconds)
     value = row.value("value", _value)

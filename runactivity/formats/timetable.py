@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -20,6 +21,7 @@ MAX_CELLS = 4_000_000
 _SPEED_UNITS = {"#speed": 1.0, "#speedkph": KPH, "#speedmph": MPH}
 _KEYWORDS = ("#path", "#consist", "#start", "#note", "#dispose", "#restartdelay", "#briefing", *_SPEED_UNITS)
 _COMMENT = "#comment"
+_LONGEST_QUOTED = 20_000
 
 
 @dataclass(frozen=True)
@@ -80,13 +82,24 @@ def read_grid(path: Path) -> list[GridRow]:
     if found is None:
         raise UnusableFile(path, "is not a table: no row starts with an empty cell and a separator")
     rows = []
-    for number, line in enumerate(lines[first:], start=first + 1):
+    for number, line in _whole_rows(lines[first:], first + 1, re.escape(found[2])):
         # The format has no quoting, but a spreadsheet quotes all the same.
         quoted = '"' in line and len(line) < csv.field_size_limit() and line.count('"') % 2 == 0
-        cells = next(csv.reader([line], delimiter=found[2])) if quoted else line.split(found[2])
+        try:
+            cells = next(csv.reader([line], delimiter=found[2])) if quoted else line.split(found[2])
+        except csv.Error as error:
+            raise UnusableFile(Where(path, number), f"cannot be split: {error}") from error
         if any(cells := [cell.strip() for cell in cells]):
             rows.append(GridRow(cells, Where(path, number)))
     return rows
+
+
+def _whole_rows(lines: list[str], number: int, separator: str) -> Iterator[tuple[int, str]]:
+    """With the number of its first line. A row goes on where a spreadsheet has quoted a cell that holds line breaks."""
+    cell = rf'"(?:[^"]|""){{0,{_LONGEST_QUOTED}}}+"(?=[{separator}\n])|[^{separator}\n]*+'
+    for row in re.finditer(rf"(?:{cell})(?:{separator}(?:{cell}))*+\n", "\n".join([*lines, ""])):
+        yield number, row[0][:-1]
+        number += row[0].count("\n")
 
 
 def read_timetable(path: Path, problems: Problems) -> Timetable:

@@ -20,7 +20,7 @@ _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"?', re.DOTALL)
 _ESCAPE = re.compile(r'\\([nt"\\])')
 _ESCAPED = {"n": "\n", "t": "\t", '"': '"', "\\": "\\"}
 _HEX_DIGITS = np.array([int(chr(byte), 16) if chr(byte) in string.hexdigits else 0 for byte in range(256)])
-_HEX_PLACES = np.arange(8)
+_FROM_THE_END, _HEX_WEIGHTS = np.arange(1, 9), 16 ** np.arange(8, dtype=np.int64)
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,12 +100,8 @@ class Tree:
         if self.is_binary:
             return self.integers(blocks, position)
         spans = self._spans(blocks, position)
-        present = (spans[:, 1] > 0).nonzero()[0]
-        offsets = spans[present, 1:] - 1 - _HEX_PLACES
-        digits = _HEX_DIGITS[self._bytes.take(offsets, mode="clip")] * (offsets >= spans[present, :1])
-        words = np.zeros(len(blocks), np.int64)
-        words[present] = digits @ 16**_HEX_PLACES
-        return words
+        offsets = spans[:, 1:] - _FROM_THE_END
+        return (_HEX_DIGITS.take(self._bytes.take(offsets, mode="clip")) * (offsets >= spans[:, :1])) @ _HEX_WEIGHTS
 
     def texts(self, blocks: Ints, position: int = 0) -> list[str]:
         """The string at that position of each block; empty where there is none."""
@@ -172,6 +168,8 @@ class Tree:
         text = raw.decode("ascii" if raw.isascii() else self.encoding, "replace")
         if not text.startswith('"'):
             return text.replace("\\\\", "\\")
+        if "\\" not in text and text.find('"', 1) == len(text) - 1:
+            return text[1:-1]
         pieces = _QUOTED.findall(text)
         text = "".join(pieces)
         # In a quoted file name, "..\textures\new.ace" means folders and not a tab and a line end.

@@ -99,7 +99,9 @@ def read_world(path: Path, problems: Problems) -> WorldFile:
     objects["kind"] = kinds
     objects["uid"] = tree.integers(tree.child(blocks, "UiD"))
     objects["flags"] = tree.hex_words(tree.child(blocks, "StaticFlags"))
-    objects["invisible"] = tree.hex_words(tree.child(blocks, "LevelCrData")) & _INVISIBLE_CROSSING
+    if len(crossings := (kinds == KINDS.index("LevelCr")).nonzero()[0]):
+        options = tree.hex_words(tree.child(blocks[crossings], "LevelCrData"))
+        objects["invisible"][crossings] = options & _INVISIBLE_CROSSING
     objects["placement"][:, :3] = _axes(tree, blocks)
     objects["placement"][:, 3] = tree.numbers(tree.child(blocks, "Position"), 3)
     world = WorldFile(
@@ -125,7 +127,8 @@ def _check_limits(world: WorldFile) -> None:
 def _axes(tree: Tree, blocks: Ints) -> Floats:
     axes = axes_from_quaternions(tree.numbers(tree.child(blocks, "QDirection"), 4))
     matrices = tree.child(blocks, "Matrix3x3")
-    axes[matrices >= 0] = tree.numbers(matrices[matrices >= 0], 9).reshape(-1, 3, 3)
+    if len(rows := (matrices >= 0).nonzero()[0]):
+        axes[rows] = tree.numbers(matrices[rows], 9).reshape(-1, 3, 3)
     return axes
 
 
@@ -142,6 +145,8 @@ def _forests(tree: Tree, blocks: Ints, rows: Ints) -> list[Forest]:
 
 
 def _transfers(tree: Tree, blocks: Ints, rows: Ints) -> list[Transfer]:
+    if not len(rows):
+        return []
     widths, heights = (tree.numbers(tree.child(blocks[rows], key), 1)[:, 0].tolist() for key in ("Width", "Height"))
     return list(map(Transfer, rows.tolist(), zip(widths, heights, strict=True)))
 

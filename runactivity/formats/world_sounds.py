@@ -6,7 +6,6 @@ from typing import Annotated
 from runactivity.formats.block_reader import read_file
 from runactivity.formats.declared import At, Block, Key
 from runactivity.formats.problems import Problems
-from runactivity.formats.writer import declared_node, write_text
 
 
 class SoundSource(Block):
@@ -32,7 +31,3 @@ class WorldSounds(Block):
 
 def read_world_sounds(path: Path, problems: Problems) -> WorldSounds:
     return read_file(WorldSounds, path, "Tr_Worldsoundfile", "a world sound file", problems)
-
-
-def write_world_sounds(path: Path, sounds: WorldSounds) -> None:
-    write_text(path, "W0", declared_node("Tr_Worldsoundfile", sounds))

@@ -28,6 +28,8 @@ def test_a_script_reads_alike_however_it_was_saved(tmp_path, data):
     [
         ("1,throtle,1", "nearest .* 'throttle'"),
         ("1,throttle,0,5", "decimal comma"),
+        ("#DIV/0!,throttle,1", "not a number"),
+        ("1,,1", "needs a control"),
         ("x,throttle,1", "not a number"),
         ("1,throttle,nan", "not a number"),
         ('"1,200",throttle,1', "thousands"),

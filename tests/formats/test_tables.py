@@ -109,7 +109,13 @@ def test_a_misspelt_column_or_table_is_named(tmp_path, problems):
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("Chałupy", "cp1250"), ("Gdańsk Główny", "cp1250"), ("Genève", "cp1252"), ("Москва", "cp1251")],
+    [
+        ("Chałupy", "cp1250"),
+        ("Gdańsk Główny", "cp1250"),
+        ("Genève", "cp1252"),
+        ("Москва", "cp1251"),
+        ("敬钓捞釜", "utf-8"),
+    ],
 )
 def test_one_name_is_enough_to_tell_a_tables_code_page(tmp_path, problems, name, encoding):
     tables = tables_of(tmp_path, problems, encoding, StabledTrains=f"ID,TrainID,StationID,TrackID\n1,Unit,{name},1\n")

@@ -131,3 +131,11 @@ def test_a_weather_file_may_have_trailing_commas_and_its_values_are_clamped(tmp_
     file.write_text('{"Changes":\n [{]}')
     with pytest.raises(UnusableFile, match=":2: is not JSON"):
         read_weather_programme(file, problems)
+
+
+def test_a_quoted_cell_may_hold_line_breaks_and_later_rows_keep_their_numbers(tmp_path, problems):
+    text = ';One\n#briefing;"Go; then\n\nsay ""stop"""\n#path;a\n#consist;b\n#start;6:00\nHalt;"soon\n'
+    (train,) = read(tmp_path, problems, text).trains
+
+    assert train.briefing == 'Go; then\n\nsay "stop"'
+    assert [problem.line for problem in problems] == [8]

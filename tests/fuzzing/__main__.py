@@ -1,6 +1,6 @@
-"""`python -m tests.fuzzing SECONDS [TARGET ...]` fuzzes with atheris, and with bounds checked in every kernel.
+"""`python -m tests.fuzzing SECONDS [readers | runs | drawn | TARGET ...]` fuzzes with atheris.
 
-SECONDS is processor time, which the targets share equally. It goes on after a finding.
+Every kernel checks its bounds. SECONDS is processor time, which the targets share. It goes on after a finding.
 One input for each place that failed is kept, with its traceback, in a folder that it names.
 """
 
@@ -44,6 +44,7 @@ class Fuzzer:
         self._targets, self._folder, self._found = targets, folder, set()
         self._tries, self._used, self._spent_s = Counter(), Counter(), Counter()
 
+    @atheris.instrument_func  # libFuzzer gives up if nothing at all is traced.
     def try_one(self, data):
         used_bytes = 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
         if time.process_time() > self._end_s or used_bytes > MEMORY_BYTES / 2:
@@ -86,18 +87,21 @@ class Fuzzer:
             print(f"FOUND {name}: {place}: {str(error)[:150]}", flush=True)
 
 
-def main(seconds, *names):
+def main(seconds, *words):
     os.environ.update(NUMBA_BOUNDSCHECK="1", ALSOFT_DRIVERS="null")
-    from tests.fuzzing.targets import TARGETS, Targets
+    from tests.fuzzing.targets import DRAWN, READERS, RUNS, Targets
 
     folder = Path(tempfile.mkdtemp(prefix="fuzzing-"))
     (corpus := folder / "corpus").mkdir()
     copies = Targets(folder)
-    targets = [(name, copies.make(name)) for name in names or TARGETS]
+    groups = {"readers": READERS, "runs": RUNS, "drawn": DRAWN}
+    chosen = [name for word in words or ("readers", "runs") for name in groups.get(word, [word])]
+    targets = [(name, copies.make(name)) for name in chosen]
     for number, (name, target) in enumerate(targets):
         assert target.try_with(target.seed), f"the undamaged {name} is refused"
         (corpus / name).write_bytes(bytes([number]) + target.seed)
-    trace_readers()
+    if READERS.keys() >= set(chosen):  # Tracing makes a run seven times as slow, and tells nothing of its kernels.
+        trace_readers()
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
     signal.signal(signal.SIGPROF, hung)
     fuzzer = Fuzzer(targets, folder, float(seconds))

@@ -20,7 +20,6 @@ from runactivity.settings.model import Settings
 WORLD_SOUNDS = """Tr_Worldsoundfile ( Soundsource ( Position ( 1 2 3 ) FileName ( a.sms ) ) include ( "..\\\\a.inc" )
 Soundregion ( SoundregionRoty ( 1.9 ) SoundregionTrackType ( 1 ) TrItemId ( 0 2 ) ) )"""
 SCRIPT = "time_s,control,value\n0,reverser,1\n0.5,throttle,0.6\n1,train_brake,0.5\n"
-POOLS = "#comment;x\n#name;Depot\n#storage;one\n#access;a\n#maxunits;2\n#settings;Force Creation\n#name;Shed\n#uid;3\n"
 WEATHER = """{"Changes": [{"Type": "Clear", "Time": "06:00", "Overcast": 20, "OvercastVisibility": 9000},
 {"Type": "Precipitation", "Time": "09:30", "PrecipitationType": "Snow", "PrecipitationDensity": 0.4}]}"""
 PROFILE = """TrProfile ( LODMethod ( CompleteReplacement ) LOD ( CutoffRadius ( 700 ) LODItem ( TexName ( oak.ace )
@@ -35,6 +34,29 @@ POLES = "TPoleConfigData ( 1 TPoleConfig ( 1 Filename ( oak.s ) Wire ( 1 6 0 ) )
 SETTINGS = json.dumps(Settings(installs=["a"]).model_dump(mode="json") | {"keys": {"horn": "h"}})
 NAMES = "Pack/ROUTES/New/a.trk\nPack/TRAINS/TRAINSET/Own/a.eng\nCommon.Cab/a.ace\nOld/ACTIVITIES/a.act\nSound/a.wav"
 DXT1_ACE = struct.pack("<6I128x8x", 1, 0x10, 8, 8, 0x12, 0) + bytes(range(32))
+DAY = """;#comment;One;Two;Three;Four;Stock;Five
+#path;;AB;BC;CA loop;yard to line;shed;shed to B
+#consist;;engine + coaches;engine;Railcar + Railcar $reverse;engine;Railcar;Railcar
+#start;;00:01 $create=00:00;00:04;00:00;00:02 $activated;$static /pool=Shed;00:05 $pool=Shed
+#note;;$acc=1.5;;$dec=0.8 $wait=Four /maxdelay=1;;;$follow=Two
+#speedkph;;$max=80 $creep=5;;$cruise=60 $maxdelay=2;;;
+#restartdelay;;$new /fix=0 /var=1;;$station /fix=2;;;
+A $hold;;00:01 $activate=Four;;00:06;;;
+B $stoptime=10;;00:03;00:04;00:03-00:04 $detach /units=1 /static $keepclear /rear=5;;;
+C $terminal;;;00:07;00:00 $connect=One /maxdelay=1 /hold=1;;;
+#dispose;;$forms=Two $detach /nonpower /static;$static;$static;$stable /out_path=line to C /static;;$pickup /static
+"""
+DAY_FILES = {
+    "day.pool-or": "#name;Shed\n#storage;shed\n#access;shed to B\n#maxunits;2\n",
+    "day.tables/StabledTrains.csv": """ID,TrainID,LinkToTrainID,Direction,PhysicsID,ConsistTemplate,TrackID,\
+TrackPosition,StartTime,EndTime,IsStaffed,StartAtMovementOrder,PeriodStart
+1,Shunter,1,1,1,1,Yard,60,00:00,23:00,1,1,2020-01-01\n2,Vans,,0,,vans,Yard,20,,,0,,\n""",
+    "day.tables/TimeTable.csv": "ID,TrainID,Days,Delay,StartNX,EndNX\n1,,Mon-Sun,0,,\n2,Three,Mon-Sun,1,C 1,B 2\n",
+    "day.tables/MovementOrders.csv": """Train_ID,Index,Order,Target
+1,1,wait,1\n1,2,couple,Vans\n1,3,move,B 1\n1,4,uncouple,1\n1,5,reverse,\n1,6,move,A 1\n""",
+    "day.tables/TrainTypes.csv": "ID,Name,MaxSpeedKmh,Acceleration,Deceleration\n1,Slow,40,0.5,0.6\n",
+    "day.tables/ConsistTemplates.csv": "ID,Consist\n1,engine + vans $reverse\n",
+}
 _NAMES_BY_CODE = {name_code(name): name for name in LAYOUTS}
 
 

@@ -22,7 +22,6 @@ from runactivity.formats.cab_view import read_cab_view
 from runactivity.formats.coordinates import terrain_name, world_file_name
 from runactivity.formats.environment import read_environment
 from runactivity.formats.plain_text import read_text
-from runactivity.formats.pools import read_pools
 from runactivity.formats.problems import Problems, UnusableFile
 from runactivity.formats.scenery_lists import read_board_shapes, read_car_lists, read_hazard, read_pole_kinds
 from runactivity.formats.shape import read_descriptor
@@ -41,8 +40,9 @@ from tests.fuzzing import seeds
 from tests.fuzzing.mutations import seed_of
 from tests.support.built_in import copy_built_in_trains
 from tests.support.layouts import Move, Other, plain_line, single_line, write_activity
+from tests.support.timetables import _shared_line
 
-_DRIVEN_S = 40
+_DRIVEN_S, _DAY_S = 40, 420
 _LEVERS = "throttle", "train_brake", "engine_brake", "dynamic_brake"
 _MARKET = Path(market.__file__).with_name("ald_valley.toml")
 
@@ -156,9 +156,17 @@ class Targets:
         activity = file if file.suffix == ".act" else self._smallest("*/*/ACTIVITIES/*.act")
         return Target(file, partial(self._drive, activity=activity))
 
-    def in_the_timetable(self, pattern):
-        timetable = self._smallest("**/*.timetable-or")
-        return Target(self._smallest(pattern), partial(self._drive, timetable=timetable))
+    @cached_property
+    def _day(self):
+        """A few minutes in which trains do most of what a timetable and its tables can ask."""
+        folder = shutil.copytree(_shared_line()[1].parents[1], self._folder / "day") / "ROUTES" / _shared_line()[1].name
+        for name, text in {"day.timetable-or": seeds.DAY, **seeds.DAY_FILES}.items():
+            (folder / name).parent.mkdir(exist_ok=True)
+            (folder / name).write_text(text)
+        return folder / "day.timetable-or"
+
+    def in_the_timetable(self, name):
+        return Target(next(self._day.parent.rglob(name)), partial(self._drive, timetable=self._day, seconds=_DAY_S))
 
     def career(self):
         def trade(_):
@@ -219,10 +227,13 @@ class Targets:
 
         return Target(min(self._scenic.parents[3].glob(pattern)), draw)
 
-    def saved(self, member, pattern=None):
+    def saved(self, member, kind="small"):
         """The checksum is made good, as someone who edits a save would make it."""
-        save, file = self._folder / "edited.save", self._folder / f"{bool(pattern)}-{member}"
-        session = run(Problems(), activity=self._smallest(pattern) if pattern else self._small)
+        save, file = self._folder / "edited.save", self._folder / f"{kind}-{member}"
+        if kind == "day":
+            session = run(Problems(), _DAY_S // 2, timetable=self._day)
+        else:
+            session = run(Problems(), activity=self._small if kind == "small" else self._smallest(f"**/*{kind}*.act"))
         session.moment().write(save, session.simulator)
         archive = open_archive(save)
         members = {name: archive.member(name) for name in archive.names if name != HEADER}
@@ -261,7 +272,7 @@ def _link(source, copy):
 
 _TABLES = "StabledTrains", "MovementOrders", "ConsistTemplates", "TrainTypes", "TimeTable"
 
-TARGETS = {
+READERS = {
     "shape": (Targets.inspected, "*/*/SHAPES/crossing_barrier.s"),
     "texture": (Targets.inspected, "*/*/TEXTURES/*.ace"),
     "binary_shape": (Targets.binary, "*/*/SHAPES/crossing_barrier.s"),
@@ -280,28 +291,32 @@ TARGETS = {
     "hazard": (Targets.typed, "a.haz", seeds.HAZARD, read_hazard),
     "boards": (Targets.typed, "speedpost.dat", seeds.BOARDS, read_board_shapes),
     "cars": (Targets.read, "*/*/carspawn.dat", read_car_lists),
-    "pools": (Targets.typed, "a.pool-or", seeds.POOLS, read_pools),
     "weather": (Targets.typed, "a.weather-or", seeds.WEATHER, read_weather_programme),
     "market": (Targets.typed, "a.toml", _MARKET.read_text(), lambda file, _: market.read_market(file)),
     "career": (Targets.career,),
-    "settings": (Targets.settings,),
     "zip": (Targets.imported, "a.zip", seeds.zipped(seeds.NAMES), bytes),
     "zip_names": (Targets.imported, "b.zip", seeds.NAMES, lambda names: seeds.zipped(names.decode("latin-1"))),
     "apk": (Targets.imported, "a.apk", seeds.unpacked_apk(seeds.NAMES), gzip.compress),
+}
+RUNS = {
+    "settings": (Targets.settings,),
     "script": (Targets.scripted, seeds.SCRIPT),
     **{name: (Targets.driven, f"*/*/{name}") for name in ("tsection.dat", "sigcfg.dat", "sigscr.dat")},
     **{kind: (Targets.driven, f"**/*.{kind}") for kind in ("trk", "tdb", "pat", "act", "srv", "trf", "con", "wag")},
     **{kind: (Targets.led_by, f"{kind}.eng") for kind in ("railcar", "steam", "electric", "diesel")},
     **{member: (Targets.saved, member) for member in ("state.json", "run.json")},
-    "shunting_save": (Targets.saved, "state.json", "*/*/ACTIVITIES/*Shed*.act"),
+    "shunting_save": (Targets.saved, "state.json", "Shed"),
+    "day_save": (Targets.saved, "state.json", "day"),
     "sms": (Targets.heard, "railcar_cab.sms"),
     "wav": (Targets.heard, "unit_horn.wav"),
     "ttype": (Targets.heard, "ttype.dat"),
     "events": (Targets.on_the_built_in_route, "*/*/ACTIVITIES/*.act"),
     "turntables": (Targets.on_the_built_in_route, "**/turntables.dat"),
-    "timetable": (Targets.in_the_timetable, "**/*.timetable-or"),
-    **{table: (Targets.in_the_timetable, f"**/{table}.csv") for table in _TABLES},
+    "timetable": (Targets.in_the_timetable, "day.timetable-or"),
+    "pools": (Targets.in_the_timetable, "day.pool-or"),
+    **{table: (Targets.in_the_timetable, f"day.tables/{table}.csv") for table in _TABLES},
 }
+TARGETS = READERS | RUNS
 # Only by name: each try takes a second or two, and Panda3D keeps the memory of every viewer that a process makes.
 DRAWN = {
     "drawn_cab": (Targets.drawn, "**/CABVIEW/railcar.cvf", "cab"),
