@@ -28,7 +28,10 @@ class Convoy:
             bound(root, np.array([[-1, -0.1, -1], [1, 0.1, 1]]) * reach_m, _MARGIN_M)
             return
         for surfaces, first_part, length_m in members:
-            own, node, radius_m = batches.another(), root.attach_new_node("member"), length_m / 2 + _MARGIN_M
+            own, node = batches.another(), root.attach_new_node("member")
+            # A shape may be far longer than its vehicle says that it is.
+            extents_m = (float(np.abs(surface.vertices["position"]).max(initial=0)) for surface in surfaces)
+            radius_m = max([length_m / 2, *extents_m]) + _MARGIN_M
             own.add(surfaces, first_part=first_part)
             own.attach_posed(node, within_m=radius_m)
             node.node().set_final(True)

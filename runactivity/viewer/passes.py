@@ -15,7 +15,7 @@ _BINS = p3d.CullBinManager
 
 
 class Pass(Enum):
-    """In drawing order: (how it is sorted, its shader, what that defines)."""
+    """In drawing order."""
 
     SOLID = (_BINS.BT_front_to_back, "surface", ())
     TERRAIN = (_BINS.BT_front_to_back, "surface", ("TERRAIN", "GROUND", "MICROTEXTURE"))
@@ -28,6 +28,9 @@ class Pass(Enum):
     WIRE = (_BINS.BT_unsorted, "wire", ("BLENDED",))
     BLENDED = (_BINS.BT_back_to_front, "surface", ("BLENDED",))
     LAMP = (_BINS.BT_unsorted, "lamp", ("BLENDED",))
+
+    def __init__(self, sorting: int, shader_name: str, defines: tuple[str, ...]) -> None:
+        self.sorting, self.shader_name, self.defines = sorting, shader_name, defines
 
     @property
     def casts_shadows(self) -> bool:
@@ -49,12 +52,12 @@ class Passes:
         bins = _BINS.get_global_ptr()
         for order, drawn in enumerate(Pass):
             if bins.find_bin(drawn.name) < 0:
-                bins.add_bin(drawn.name, drawn.value[0], 100 + order)
+                bins.add_bin(drawn.name, drawn.sorting, 100 + order)
 
     def dress(self, node: Any, drawn: Pass, posed: bool = False, instanced: bool = False) -> None:
         """Gives a NodePath the state of that pass."""
         placing = Placing.INSTANCED if instanced else Placing.POSED if posed else Placing.FIXED
-        if "BLENDED" in drawn.value[2]:
+        if "BLENDED" in drawn.defines:
             self.blend(node)
         node.set_shader(self._shader(drawn, placing, *self._shadow_defines))
         node.set_bin(drawn.name, 0)
@@ -93,17 +96,17 @@ class Passes:
     def economise(self, camera: Any, plain: bool, shadows: bool) -> None:
         """A software renderer pays for every line of a shader, so it is given only those that the moment needs."""
         camera.set_tag_state_key(_TAG)
-        for drawn in (drawn for drawn in Pass if drawn.value[1] == "surface"):
+        for drawn in (drawn for drawn in Pass if drawn.shader_name == "surface"):
             defines = ("PLAIN",) * plain + self._shadow_defines * shadows
             for placing in Placing:
                 state = p3d.ShaderAttrib.make(self._shader(drawn, placing, *defines), 1)
                 camera.set_tag_state(f"{drawn.name} {placing.name}", p3d.RenderState.make(state))
 
     def _caster(self, drawn: Pass, placing: Placing) -> Any:
-        return shader("caster", "caster", *drawn.value[2], *placing.value, *self._shadow_defines)
+        return shader("caster", "caster", *drawn.defines, *placing.value, *self._shadow_defines)
 
     def _shader(self, drawn: Pass, placing: Placing, *defines: str) -> Any:
-        _, name, own = drawn.value
+        name, own = drawn.shader_name, drawn.defines
         if drawn in (Pass.FAR_TERRAIN, Pass.MOUNTAINS):
             defines = tuple(define for define in defines if define not in self._shadow_defines)
         return shader(name, name, *own, *placing.value, *defines, *("SHARPENED",) * self.quality.sharpened)

@@ -6,21 +6,26 @@ The train jumps a minute at a time, so the loader is busier than it ever is in t
 
 import gc
 import json
+import math
 import mmap
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
 
+from runactivity.compiling import load_kernels
 from runactivity.request import RunRequest
 from runactivity.viewer.processes.render import ATTACH_BUDGET_S
+from runactivity.viewer.viewer import FIRST_SCENERY_M
+from runactivity.warm_up import PHYSICS, compiling_alongside
 from tests.support.viewing import viewing
 
 RIDES = {"Hel to Gdynia": "m61_R-93526*.act", "Wejherowo to Gdańsk": "m61_SKM59750*.act"}
-STRIDE_TICKS, FRAMES_PER_STRIDE = 3000, 12
+STRIDE_TICKS, FRAMES_PER_STRIDE, COLD_STRIDES = 3000, 12, 10
 
 
 def activity_of(content, ride):
@@ -41,6 +46,19 @@ def measure(table, content):
             table.time(f"{name}: {which} frame, with a driver that draws nothing", "ms", frame_ms, target)
         for which, delay_ms in zip(("99th percentile", "longest"), figures["delay_ms"], strict=True):
             table.time(f"{name}: {which} delay to a frame while loading", "ms", delay_ms, 8.0)
+    with tempfile.TemporaryDirectory() as cache:
+        activity = activity_of(content, "Wejherowo to Gdańsk")
+        forget_files(activity.parents[1])
+        figures = in_own_process("cold_frames", activity, GALLIUM_NOOP="1", XDG_CACHE_HOME=cache)
+    for which, delay_ms in zip(("99th percentile", "longest"), figures["delay_ms"], strict=True):
+        table.time(f"From Wejherowo, cold cache: {which} delay to a frame while loading", "ms", delay_ms, 8.0)
+
+
+def forget_files(folder):
+    """Drops them from the system's own cache, so that they have to be read from the disk."""
+    for path in filter(Path.is_file, folder.rglob("*")):
+        with path.open("rb") as file:
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
 
 def timed_frame(photographer):
@@ -68,19 +86,27 @@ def riding(activity, width, height):
     return viewing(request, graphics="high", displays=True, window_width=width, window_height=height)
 
 
-def frames(activity):
+def cold_frames(activity):
+    """Only the start of the ride, by the end of which everything has been compiled or built."""
+    with compiling_alongside(drawing=True):
+        return frames(activity, COLD_STRIDES)
+
+
+def frames(activity, most_strides=math.inf):
     with riding(activity, 1920, 1080) as photographer:
-        photographer.draw()
+        photographer.viewer.wait_for_scenery(FIRST_SCENERY_M)
+        load_kernels(PHYSICS)
+        photographer.viewer.render.draw_frame(0.0)
         gc.freeze()  # As the game does once it has loaded.
         loader, quiet, loading, calls = photographer.viewer._loader, [], [], []
-        while not photographer.session.is_over:
-            photographer.session.advance(STRIDE_TICKS)
-            timed_frame(photographer)  # This one catches up with the jump.
+        while not photographer.session.is_over and len(calls) < most_strides:
             loader.look_again()
             while not loader.has_loaded():
                 loading.append(timed_frame(photographer))
             quiet += [timed_frame(photographer) for _ in range(FRAMES_PER_STRIDE)]
             calls.append(photographer.viewer.world.scene.draw_calls())
+            photographer.session.advance(STRIDE_TICKS)
+            timed_frame(photographer)  # This one catches up with the jump.
     (frame_ms, python_ms), loading_ms = 1000 * np.array(quiet).T, 1000 * np.array(loading)[:, 0]
     return {
         "draw_calls": max(calls),
@@ -90,16 +116,20 @@ def frames(activity):
     }
 
 
+def resident_mb():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE / 2**20
+
+
 def memory(activity):
     """The most in each third of the ride. It needs a real driver, since the one that draws nothing leaks."""
     with riding(activity, 320, 180) as photographer:
-        pages = []
+        sizes_mb = []
         while not photographer.session.is_over:
             photographer.draw()
-            pages.append(int(Path("/proc/self/statm").read_text().split()[1]))
+            sizes_mb.append(resident_mb())
             photographer.session.advance(8 * STRIDE_TICKS)
-    return [max(third) * mmap.PAGESIZE / 2**20 for third in np.array_split(pages, 3)]
+    return [max(third) for third in np.array_split(sizes_mb, 3)]
 
 
 if __name__ == "__main__":
-    print(json.dumps({"frames": frames, "memory": memory}[sys.argv[1]](Path(sys.argv[2]))))
+    print(json.dumps({"frames": frames, "cold_frames": cold_frames, "memory": memory}[sys.argv[1]](Path(sys.argv[2]))))

@@ -1,15 +1,14 @@
 """Four hours of the built-in day, drawn every 50 s, with the camera jumping from train to train."""
 
 import json
-import mmap
 import subprocess
 import sys
 from itertools import count
-from pathlib import Path
 
 from runactivity.content.built_in import route_install
 from runactivity.content.catalogue import timetable_files
 from runactivity.request import RunRequest
+from tests.benchmarks.riding import resident_mb
 from tests.support.viewing import viewing
 
 FRAME_TICKS, FRAMES_PER_TRAIN, HOUR_TICKS = 2560, 4, 3600 * 50
@@ -31,8 +30,7 @@ def soak():
             for _ in range(FRAMES_PER_TRAIN):
                 session.advance(FRAME_TICKS)
                 photographer.draw()
-            resident_mb = int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE / 2**20
-            hours_mb[hour] = max(hours_mb[hour], resident_mb)
+            hours_mb[hour] = max(hours_mb[hour], resident_mb())
 
 
 def measure(table, content):
