@@ -27,8 +27,8 @@ def longest_hold_up_s(session):
         time.sleep(0)
 
 
-def rewind_s(session):
-    run(session, 39.9)
+def rewind_s(session, after_s=39.9):
+    run(session, after_s)
     start_s = time.perf_counter()
     session.rewind()
     return time.perf_counter() - start_s
@@ -47,6 +47,8 @@ def measure(table, content):
         table.time("Rewinding 30 s", "ms", 1000 * max(rewind_s(session) for _ in range(5)), 300)
         save = session.save()
         session.saver.wait()
+        resumed = session_of(attended=True, resume=save)
+        table.time("Rewinding 30 s, past a resume", "ms", 1000 * max(rewind_s(resumed, 0) for _ in range(20)), 300)
         table.amount("A save, half an hour in", "kB", save.stat().st_size / 1000)
 
         def load_s(*arguments):

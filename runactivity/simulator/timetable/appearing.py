@@ -26,7 +26,8 @@ AHEAD_WITHIN_M = 5000.0
 def queue_services(shift: Shift) -> None:
     """Those that are there from the beginning come just before the first train runs."""
     services = [service for service in shift.services.all if not service.working]
-    first_s = min(shift.recording.start_s, *(at for each in services if (at := _appears_s(each)) is not None), DAY_S)
+    times_s = (time_s for each in services for time_s in (_appears_s(each), each.entry.start_s) if time_s is not None)
+    first_s = min(shift.recording.start_s, *times_s, DAY_S)
     for service in sorted(services, key=lambda service: _trains_behind(shift, service)):
         if service.formed_by is None:
             queue_service(shift, service, first_s)

@@ -157,3 +157,8 @@ def test_a_command_that_names_no_train_is_a_located_problem():
     (problem,) = day.problems
     assert "$forms of 1 is ignored: there is no other train 'Bakc'; the nearest is 'Back'" in problem.message
     assert problem.line == 7
+
+
+def test_a_first_train_that_is_created_with_no_time_runs_on_time_before_the_player_joins():
+    day = DayRun({"First": train("AC", "06:00 $create", B="06:04"), "Mine": train("AC", "07:00")}, player="Mine")
+    assert day.times("First", "B")[1] == pytest.approx(6 * 60 + 4, abs=0.5)
