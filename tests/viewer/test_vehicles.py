@@ -1,19 +1,24 @@
 """How vehicles sit, move, shine and smoke."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from assets.mesh import PALETTE, Mesh, colour, palette_texture
 from assets.railway.alignment import left, straight
-from runactivity.formats.lights import LightConditions
+from runactivity.content.textures import Weather
+from runactivity.formats.lights import Light, LightConditions, LightState
 from runactivity.formats.shape_writer import write_shape
 from runactivity.formats.texture import write_ace
 from runactivity.formats.vehicle import read_vehicle
 from runactivity.request import RunRequest
 from runactivity.simulator.track.geometry import RAIL_TOP_M
-from runactivity.viewer.trains.lights import Running, is_lit
+from runactivity.viewer.trains.lights import Lamps, Running, add_lamps, is_lit
+from runactivity.viewer.trains.rig import PART, Rig
+from runactivity.viewer.trains.workings import running_of
 from tests.support.cabs import at_midnight, player, work
-from tests.support.layouts import plain_line, write_activity
+from tests.support.layouts import Drive, plain_line, write_activity
 from tests.support.stock import engine, wagon
 from tests.support.viewing import viewing
 
@@ -145,6 +150,25 @@ def test_at_night_headlights_light_the_track_and_the_last_wagon_shows_red(tmp_pa
         assert brightness[0] + 10 < brightness[1] < brightness[2] - 10
         assert count(look_at(photographer, 2, np.array([0, 2, -15]), (0, 2, 0)), [0], [1, 2]) > 10
         assert count(look_at(photographer, 0, np.array([0, 2, 18]), (0, 2, 0)), [0], [1, 2]) == 0
+
+
+def test_a_lamp_fades_in_over_its_time_and_a_flashing_one_keeps_its_rhythm():
+    fading = Light(is_cone=True, fade_in_s=2.0, states=[LightState()])
+    flashing = Light(states=[LightState(duration_s=1.0), LightState(duration_s=2.0, argb=0)])
+    lamps = Lamps([add_lamps([fading, flashing], Rig(np.zeros(1, PART), [0]), [])], [0])
+    lamps.switch(BRIGHT_AT_NIGHT, [1.0])
+    rows, seen = np.zeros((3, 4, 4), np.float32), []
+    for clock_s in (0.5, 1.5, 2.5, 3.5):
+        lamps.shine(clock_s, 1.0, np.zeros((3, 4, 3)), rows)
+        seen.append((*rows[1:, 0, 3], lamps.beam[8]))
+    assert seen == [(0.5, 1, 0.5), (1, 0, 1), (1, 0, 1), (1, 1, 1)]
+
+
+def test_the_computer_lights_the_headlights_of_a_train_in_service_but_not_of_a_stabled_one(tmp_path):
+    train = Drive(tmp_path, layout=plain_line(900, start_m=300)).simulator.snapshot().player
+    others = [replace(train, kind="ai", status=status) for status in ("standing", "stabled")]
+    controls = {"emergency": 0, "headlight": 1}
+    assert [running_of(other, controls, True, Weather.CLEAR).headlight for other in others] == [2, 0]
 
 
 def test_a_diesel_smokes_when_it_is_opened_up_and_not_when_it_is_stopped(tmp_path):

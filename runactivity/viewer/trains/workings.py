@@ -26,15 +26,14 @@ _WEATHERS = {Weather.CLEAR: 1, Weather.RAIN: 2, Weather.SNOW: 3}  # As a light's
 
 
 def running_of(train: TrainView, controls: dict[str, float], is_night: bool, weather: Weather) -> Running:
-    """The computer always drives on bright headlights."""
+    """The computer always drives on bright headlights, and a stabled train shows none."""
     whole, is_players = train.state.whole, train.kind == "player"
     heading = train.spec.whole["facing"][0] if is_players else whole["direction"][0]
-    by_computer = train.kind == "ai" or (is_players and whole["autopilot"][0])
+    in_service = is_players or train.status != "stabled"
+    by_computer = whole["autopilot"][0] if is_players else in_service
     in_emergency = bool(controls["emergency"] or whole["valve_emergency"][0])
-    headlight = 2 if by_computer else round(controls["headlight"])
-    penalty, service, control, time_of_day = (
-        1 + flag for flag in (in_emergency, train.kind != "static", is_players, is_night)
-    )
+    headlight = 2 if by_computer else round(controls["headlight"]) * in_service
+    penalty, service, control, time_of_day = (1 + flag for flag in (in_emergency, in_service, is_players, is_night))
     return Running(headlight, 1 if heading > 0 else -1, penalty, service, control, time_of_day, _WEATHERS[weather])
 
 
