@@ -53,7 +53,7 @@ class Batches:
 
     def attach_to(self, root: Any) -> None:
         for (_, drawn, page, _), stamps in self._stamps.items():
-            for share in _divided(stamps, self.quality.batch_triangles):
+            for share in divided(stamps, self.quality.batch_triangles):
                 self._passes.dress(root.attach_new_node(thinning_node(share, page, self._view_distance_m)), drawn)
 
     def attach_posed(self, root: Any, within_m: float | None = None) -> None:
@@ -80,7 +80,7 @@ class Batches:
                 holder.hide(hidden_from)
 
 
-def _divided(stamps: list[Stamp], most_triangles: int | None) -> Iterator[list[Stamp]]:
+def divided(stamps: list[Stamp], most_triangles: int | None) -> Iterator[list[Stamp]]:
     """Halves the ground that they stand on until each part has few enough triangles, or is small."""
     if most_triangles and sum(stamp.index_count for stamp in stamps) > 3 * most_triangles:
         origins = np.concatenate([stamp.placements[:, 3] for stamp in stamps])
@@ -88,7 +88,7 @@ def _divided(stamps: list[Stamp], most_triangles: int | None) -> Iterator[list[S
         axis = int((high - low).argmax())
         if _SMALLEST_SHARE_M < high[axis] - low[axis] < _WIDEST_SHARE_M:
             for half in _halves(stamps, axis, (low[axis] + high[axis]) / 2):
-                yield from _divided(half, most_triangles)
+                yield from divided(half, most_triangles)
             return
     yield stamps
 

@@ -9,9 +9,13 @@ from runactivity.formats.problems import UnusableFile
 from runactivity.formats.scenery_lists import read_board_shapes, read_car_lists, read_hazard
 from runactivity.formats.track_items import FOR_BOTH, FOR_FREIGHT, LIMIT, MILEPOST, RESUME, SpeedPost
 from runactivity.formats.track_profile import read_track_profile
+from runactivity.viewer.batches import divided
+from runactivity.viewer.merging import Stamp
 from runactivity.viewer.scenery.motion import MOMENT
 from runactivity.viewer.scenery.road_traffic import STEP_M, Lane, Traffic
 from runactivity.viewer.scenery.speed_posts import inscription, lettering
+from runactivity.viewer.surfaces import quad_triangles, surface
+from runactivity.viewer.texture_pages import NEUTRAL
 
 CROSSING_M, CLOSED, OPEN = 400.0, np.array([1.0]), np.array([0.0])
 
@@ -107,3 +111,14 @@ def test_a_faulty_profile_is_refused_with_its_cause(tmp_path, problems, text, co
     (tmp_path / "a.xml").write_text(text)
     with pytest.raises(UnusableFile, match=complaint):
         read_track_profile(tmp_path / "a.xml", problems)
+
+
+def test_a_heavy_chunk_is_divided_without_losing_or_repeating_anything():
+    sheet = surface(np.zeros((4, 3)), (0, 1, 0), (0, 0), quad_triangles(1), NEUTRAL)
+    placements = np.tile(np.eye(4, 3), (1000, 1, 1))
+    placements[:, 3, ::2] = np.random.default_rng(1).uniform(0, 500, (1000, 2))
+    shares = list(divided([Stamp(sheet, placements[:1], 0), Stamp(sheet, placements[1:], 0)], most_triangles=200))
+    eastings = [np.concatenate([stamp.placements[:, 3, 0] for stamp in share]) for share in shares]
+    assert max(map(len, eastings)) <= 100
+    assert max(map(np.ptp, eastings)) < 250
+    assert sorted(np.concatenate(eastings)) == sorted(placements[:, 3, 0])
