@@ -1,4 +1,5 @@
 import csv
+import io
 import json
 import os
 import re
@@ -9,12 +10,14 @@ from html.parser import HTMLParser
 import numpy as np
 import pytest
 
+from runactivity.reports.log import RunLog
 from runactivity.reports.score import Conduct, Stop, penalties
 from runactivity.reports.train_graph import Track, train_graphs
-from runactivity.simulator.commands import SetControl
+from runactivity.simulator.commands import SetAutopilot, SetControl
 from tests.support.commands import HIGHBALL, highball
 from tests.support.layouts import plain_line, write_activity
 from tests.support.sessions import run, session_of
+from tests.support.timetables import DayRun, train
 
 NAMES = "=1+1<script>alert(1)</script>", "Łódź & <b>"
 
@@ -127,3 +130,12 @@ def test_a_stop_with_both_times_left_at_zero_is_neither_waited_for_nor_late(tmp_
         activity.write_text(text.replace("( 10 0 0 )", f"( {hour} 0 0 )").replace("( 36000", f"( {hour * 3600}"))
         debrief = session_of(activity, 600, autopilot=True).debrief()
         assert (debrief.outcome, debrief.score) == ("completed", 100)
+
+
+def test_the_log_goes_on_when_the_players_train_has_lost_its_engine():
+    trains = {"Mine": train("AC", "00:01", "engine + coaches", B="00:05 $detach /power /static")}
+    day, text = DayRun(trains, player="Mine"), io.StringIO()
+    day.simulator.advance(0, [SetAutopilot(True)])
+    day.until(lambda: not len(day["Mine"].spec.engines))
+    RunLog(text).add_row(7, day["Mine"])
+    assert next(csv.DictReader(text.getvalue().splitlines()))["engine_rpm"] == "0.0"

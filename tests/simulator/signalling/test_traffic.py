@@ -210,3 +210,11 @@ def test_the_autopilot_does_not_wait_for_ever_in_a_platform_for_wagons_beyond_th
     drive = Drive(tmp_path, layout=layout, stops=stops, parked=[(["van"], layout.main, 2000)]).autopilot()
     assert drive.recording.outcome == "waiting"
     assert "shunted" in drive.recording.reason
+
+
+def test_a_wait_until_a_time_after_midnight_is_kept(tmp_path):
+    layout = plain_line(3000)
+    layout.moves = [Move([layout.main], 100, 2900, waits=[(layout.main, 500, 30005)])]
+    drive = Drive(tmp_path, layout=layout)
+    drive.activity.write_text(drive.activity.read_text("utf-16").replace("( 10 0 0 )", "( 23 55 0 )"))
+    assert 600 < drive.reload().autopilot().recording.tick / 50 < 900
