@@ -16,14 +16,14 @@ from runactivity.content.scenario import Scenario, activity_scenario, load_activ
 from runactivity.content.sounds import find_route_sound
 from runactivity.formats.activity import ActivityHeader
 from runactivity.formats.coordinates import terrain_name, tile_of
-from runactivity.formats.events import Event
 from runactivity.formats.path import read_path
 from runactivity.formats.problems import Problems, UnusableFile, Where
 from runactivity.formats.route import read_route
 from runactivity.formats.service import BookedStop, ServiceRun, read_service, read_traffic
 from runactivity.formats.timetable import read_timetable
+from runactivity.simulator.activity.event_checks import check_events
 from runactivity.simulator.building import build_railway
-from runactivity.simulator.infrastructure import read_infrastructure
+from runactivity.simulator.infrastructure import infrastructure_of, read_infrastructure
 from runactivity.simulator.railway import Railway
 from runactivity.simulator.signalling.aspects import compile_scripts
 from runactivity.simulator.timetable.checking import check_day
@@ -37,7 +37,6 @@ TERRAIN = Kind("terrain tile", "the ground is level there")
 SERVICE = Kind("service", "its train is left out")
 TRAFFIC = Kind("traffic file", "its trains run without stops")
 PLATFORM = Kind("platform item", "the stop is left out")
-SIDING = Kind("siding item", "its event cannot happen")
 
 
 def check_route(found: Findings) -> None:
@@ -83,7 +82,8 @@ def check_traffic(found: Findings) -> None:
 
 def check_activity(found: Findings) -> None:
     activity, route = load_activity(found.file, found.problems), found.route
-    _check_events(found, activity.events)
+    for sound in filter(None, (event.sound or event.older_sound for event in activity.events)):
+        found.need(SOUND, sound.name, find_route_sound(route, sound.name), sound.where)
     for static in activity.static_consists:
         need_vehicles(found, static.consist)
     if (traffic := activity.traffic) and traffic.runs:
@@ -94,7 +94,7 @@ def check_activity(found: Findings) -> None:
         raise UnusableFile(found.file, "the activity has no Player_Service_Definition")
     _need_platforms(found, player.timetable.stops)
     found.follow(required_file(route, "SERVICES", f"{player.service}.srv", player.where))
-    if tables_beside(found.file):
+    if activity.events or tables_beside(found.file):
         _check_day(found, activity_scenario(found.file, found.job.installs, Problems()))
 
 
@@ -108,21 +108,14 @@ def check_timetable(found: Findings) -> None:
     )
 
 
-def _check_events(found: Findings, events: Iterable[Event]) -> None:
-    graph = _graph(found.route)
-    sidings = {end.item for end in graph.database.items.sidings} if graph else set()
-    for event in events:
-        if sound := event.sound or event.older_sound:
-            found.need(SOUND, sound.name, find_route_sound(found.route, sound.name), sound.where)
-        if graph and event.siding_item >= 0 and event.siding_item not in sidings:
-            found.need(SIDING, str(event.siding_item), None, event.where)
-
-
 def _check_day(found: Findings, scenario: Scenario) -> None:
     if folder := tables_beside(found.file):
         scenario = with_tables(scenario, folder, date.today(), found.problems)
     if _graph(found.route):
-        check_day(scenario, replace(_railway(found.route), problems=found.problems))
+        railway = replace(_railway(found.route), problems=found.problems)
+        check_events(scenario, railway)
+        if scenario.day_plan:
+            check_day(scenario, railway)
 
 
 def _need_service(found: Findings, run: ServiceRun) -> None:
@@ -152,7 +145,7 @@ def _graph(route: RouteFolder) -> TrackGraph | None:
 
 @lru_cache(1)
 def _railway(route: RouteFolder) -> Railway:
-    return build_railway(route, read_infrastructure(route, Problems()), Problems())
+    return build_railway(route, infrastructure_of(route, Problems()), Problems())
 
 
 def forget_track() -> None:

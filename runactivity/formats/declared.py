@@ -110,24 +110,6 @@ class _Record:
     def __setattr__(self, name: str, value: Any) -> None:
         raise AttributeError(f"{type(self).__name__} is frozen")
 
-    # Going, once nothing calls them.
-    def __init_subclass__(cls) -> None:
-        cls.model_fields = vars(cls).get("__annotations__", {})  # type: ignore[attr-defined]
-
-    def model_copy(self, update: Any) -> Self:
-        return self.replace(**update)
-
-    def __iter__(self) -> Any:
-        return zip(field_types(type(self)), self._values(), strict=True)
-
-    @classmethod
-    def model_validate(cls, given: Any) -> Self:
-        return cls(**given)
-
-    @property
-    def model_fields_set(self) -> set[str]:
-        return set(vars(self))
-
 
 class Block(_Record):
     where: Where = NOWHERE

@@ -1,7 +1,7 @@
 """What Highball reads from a route or a file, as figures."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -29,55 +29,22 @@ from runactivity.simulator.track.paths import fit_path
 from runactivity.simulator.track.reading import read_graph
 
 Json = dict[str, Any]
-_KNOWN = "a route folder, or a .trk, .tdb, .pat, .act, .con, .eng, .wag, .w, .s, .t, .ace or .dds file"
 
 
 def inspect(path: Path, installs: Iterable[Path], problems: Problems) -> Json:
     if not path.exists():
         raise UnusableFile(path, "there is no such file")
-    match "" if path.is_dir() else path.suffix.lower():
-        case "" | ".trk" | ".tdb":
-            return _route(RouteFolder.holding(path, installs), problems)
-        case ".pat":
-            _, graph = read_graph(RouteFolder.holding(path, installs), problems)
-            return _path(graph, path, path.parent, problems)
-        case ".act":
-            scenario = activity_scenario(path, installs, problems)
-            return {
-                "name": scenario.header.name,
-                "start_s": scenario.header.start_s,
-                "stops": len(scenario.player.stops) if scenario.player else 0,
-                "static_consists": len(scenario.static_consists),
-                "ai_runs": len(scenario.traffic),
-            }
-        case ".con":
-            stock = RollingStock([install_of(path), *installs], True, problems)
-            return _train(path, stock.vehicles_of(read_consist(path, problems)), problems)
-        case ".eng" | ".wag":
-            return _train(path, [Vehicle(read_vehicle_type(path.absolute(), problems))], problems)
-        case ".w":
-            kinds = read_world(path, problems).objects["kind"].tolist()
-            return {"objects": len(kinds), "kinds": dict(Counter(KINDS[kind] for kind in kinds))}
-        case ".s":
-            return _shape(path, problems)
-        case ".t":
-            heights_m = read_terrain(path, problems).heights_m
-            return {
-                "samples": len(heights_m),
-                "lowest_m": round(float(heights_m.min()), 2),
-                "highest_m": round(float(heights_m.max()), 2),
-            }
-        case ".ace" | ".dds":
-            rgba = read_texture(path).rgba
-            return {
-                "width": rgba.shape[1],
-                "height": rgba.shape[0],
-                "mean_rgba": rgba.mean(axis=0).mean(axis=0).round(2).tolist(),
-            }
-    raise UnusableFile(path, f"is not {_KNOWN}")
+    suffix = ".trk" if path.is_dir() else path.suffix.lower()
+    if suffix in _WITH_THEIR_INSTALLS:
+        return _WITH_THEIR_INSTALLS[suffix](path, installs, problems)
+    if suffix in _ALONE:
+        return _ALONE[suffix](path, problems)
+    *most, last = *_WITH_THEIR_INSTALLS, *_ALONE
+    raise UnusableFile(path, f"is not a route folder, or a {', '.join(most)} or {last} file")
 
 
-def _route(route: RouteFolder, problems: Problems) -> Json:
+def _route(path: Path, installs: Iterable[Path], problems: Problems) -> Json:
+    route = RouteFolder.holding(path, installs)
     built = read_infrastructure(route, problems)
     route_file, graph, railway = built.route_file, built.graph, build_railway(route, built, problems)
     aspects, paths = state_at_rest(railway).aspects, locate(route.folder, "PATHS")
@@ -118,9 +85,34 @@ def _path(graph: TrackGraph, file: Path, folder: Path, problems: Problems) -> Js
     }
 
 
-def _train(path: Path, vehicles: list[Vehicle], problems: Problems) -> Json:
-    if not vehicles:
+def _lone_path(path: Path, installs: Iterable[Path], problems: Problems) -> Json:
+    _, graph = read_graph(RouteFolder.holding(path, installs), problems)
+    return _path(graph, path, path.parent, problems)
+
+
+def _activity(path: Path, installs: Iterable[Path], problems: Problems) -> Json:
+    scenario = activity_scenario(path, installs, problems)
+    return {
+        "name": scenario.header.name,
+        "start_s": scenario.header.start_s,
+        "stops": len(scenario.player.stops) if scenario.player else 0,
+        "static_consists": len(scenario.static_consists),
+        "ai_runs": len(scenario.traffic),
+    }
+
+
+def _consist(path: Path, installs: Iterable[Path], problems: Problems) -> Json:
+    stock = RollingStock([install_of(path), *installs], True, problems)
+    if not (vehicles := stock.vehicles_of(read_consist(path, problems))):
         raise UnusableFile(path, "the consist has no vehicles")
+    return _train(vehicles, problems)
+
+
+def _vehicle(path: Path, problems: Problems) -> Json:
+    return _train([Vehicle(read_vehicle_type(path.absolute(), problems))], problems)
+
+
+def _train(vehicles: list[Vehicle], problems: Problems) -> Json:
     bodies = train_spec(vehicles, problems).bodies
     mass_kg, length_m = (round(float(bodies[name].sum()), 3) for name in ("mass_kg", "length_m"))
     return {
@@ -142,3 +134,32 @@ def _shape(path: Path, problems: Problems) -> Json:
         "matrices": len(shape.matrices),
         "images": np.unique([material.image for material in shape.materials if material.image]).tolist(),
     }
+
+
+def _world(path: Path, problems: Problems) -> Json:
+    kinds = read_world(path, problems).objects["kind"].tolist()
+    return {"objects": len(kinds), "kinds": dict(Counter(KINDS[kind] for kind in kinds))}
+
+
+def _terrain(path: Path, problems: Problems) -> Json:
+    heights_m = read_terrain(path, problems).heights_m
+    lowest_m, highest_m = (round(float(height_m), 2) for height_m in (heights_m.min(), heights_m.max()))
+    return {"samples": len(heights_m), "lowest_m": lowest_m, "highest_m": highest_m}
+
+
+def _texture(path: Path, _: Problems) -> Json:
+    rgba = read_texture(path).rgba
+    height, width, _channels = rgba.shape
+    return {"width": width, "height": height, "mean_rgba": rgba.mean(axis=0).mean(axis=0).round(2).tolist()}
+
+
+_WITH_THEIR_INSTALLS = {".trk": _route, ".tdb": _route, ".pat": _lone_path, ".act": _activity, ".con": _consist}
+_ALONE: dict[str, Callable[[Path, Problems], Json]] = {
+    ".eng": _vehicle,
+    ".wag": _vehicle,
+    ".w": _world,
+    ".s": _shape,
+    ".t": _terrain,
+    ".ace": _texture,
+    ".dds": _texture,
+}

@@ -6,6 +6,7 @@ import pytest
 from runactivity.checking.causes import as_json, as_lines, causes_of
 from runactivity.checking.walk import check_all
 from runactivity.content.built_in import common_install, made_on_demand, route_install
+from runactivity.formats.events import Event, EventId
 from tests.support.commands import assert_refused, highball
 from tests.support.layouts import plain_line, write_activity
 
@@ -96,6 +97,12 @@ def test_a_stop_at_a_platform_that_is_not_there_is_located(route):
         "Traffic_Definition ( t Service_Definition ( test 0\n PlatformStartID ( 999 ) ) )"
     )
     assert [problem.line for problem in about(found_in(route), "platform item 999")] == [2]
+
+
+def test_an_event_that_leads_nowhere_is_found(tmp_path):
+    event = Event(category="eventcategorytime", id=0, level=1, activates=[EventId(id=9)])
+    activity = write_activity(tmp_path, plain_line(1000, start_m=100), events=[event])
+    assert about(found_in(activity), "there is no event 9")
 
 
 def test_an_unusable_file_is_an_error_and_status_1(route):

@@ -184,3 +184,14 @@ def test_any_text_gives_a_well_formed_tree(tmp_path_factory, pieces):
     assert blocks["end"].max() == len(blocks)
     assert blocks["value_end"].max() == len(tree.values)
     assert sum(len(Outline(tree, [block]).words(block)) for block in range(len(blocks))) == len(tree.values)
+
+
+def test_a_block_knows_what_it_was_given_and_refuses_other_fields():
+    thing = Thing(mass_kg=5.0).replace(name="van")
+
+    assert thing.given == {"mass_kg": 5.0, "name": "van"}
+    assert thing == Thing(name="van", mass_kg=5.0, flag=False) != Thing()
+    with pytest.raises(TypeError, match="no field weight"):
+        thing.replace(weight=1)
+    with pytest.raises(AttributeError, match="frozen"):
+        thing.name = "coach"
