@@ -89,6 +89,7 @@ class _Splicer:
         name = tree.texts(np.array([block]))[0]
         path = locate(tree.file.parent, name)
         self._includes += 1
+        self._problems.included.add(path or tree.file.parent / name.replace("\\", "/"))
         if len(includers) > MAX_INCLUDE_DEPTH or self._includes > MAX_INCLUDES or self._size > MAX_FILE_BYTES:
             limits = f"{MAX_INCLUDE_DEPTH} deep, {MAX_INCLUDES} files or {MAX_FILE_BYTES >> 20} MB"
             raise UnusableFile(tree.where(block), f"includes go past the limit of {limits}")

@@ -34,7 +34,7 @@ def start(simulator: Simulator, origin: Origin, run_forward: Callable[[], None])
     path = cache_folder() / "starts" / key
     with suppress(OSError, zlib.error, UnusableFile, *MISSHAPEN):  # A damaged entry is made again.
         entry = json.loads(zlib.decompress(path.read_bytes()))
-        if entry["made_from"] == _made_from(simulator, origin, map(Path, entry["vehicle_files"])):
+        if entry["made_from"] == _made_from(simulator, origin, map(Path, entry["watched"])):
             simulator.restore(rebuilt_state(entry["state"], simulator, ContentFinder({}), origin.source))
             for problem in entry["problems"]:
                 simulator.problems.add(Problem(*problem))
@@ -48,9 +48,10 @@ def start(simulator: Simulator, origin: Origin, run_forward: Callable[[], None])
 
 def _keep(path: Path, simulator: Simulator, origin: Origin, problems: list[Problem]) -> None:
     state, vehicle_files = flat_state(simulator.state, simulator)
+    watched = [*vehicle_files, *sorted(simulator.problems.included)]
     entry = {
-        "made_from": _made_from(simulator, origin, vehicle_files),
-        "vehicle_files": list(map(str, vehicle_files)),
+        "made_from": _made_from(simulator, origin, watched),
+        "watched": list(map(str, watched)),
         "problems": list(map(astuple, problems)),
         "state": state,
     }
@@ -59,11 +60,11 @@ def _keep(path: Path, simulator: Simulator, origin: Origin, problems: list[Probl
         old.unlink()
 
 
-def _made_from(simulator: Simulator, origin: Origin, vehicle_files: Iterable[Path]) -> str:
+def _made_from(simulator: Simulator, origin: Origin, watched: Iterable[Path]) -> str:
     """A digest of our own source, and of the size and time of every file that the state could depend on."""
     route = simulator.scenario.route
     named = list(map(Path, origin.files.values()))
     folders = [locate(install, name) for install in route.installs for name in _SHARED_FOLDERS] + named
-    files = [*named, *(each for file in vehicle_files for each in (file, override_of(file)))]
+    files = [*named, *(each for file in watched for each in (file, override_of(file)))]
     files += [file for folder in folders if folder and folder.is_dir() for file in files_in(folder)]
     return source_fingerprint("runactivity.loading") + route_stamp(route) + stamp(files)

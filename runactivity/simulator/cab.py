@@ -4,12 +4,19 @@ import numpy as np
 
 from runactivity.simulator.brake_handles import notch_name, set_engine_brake, set_train_brake
 from runactivity.simulator.commands import Command, PushLever, SetControl
+from runactivity.simulator.physics.driver import LEAST_APPLICATION
 from runactivity.simulator.physics.hoses import join_all_hoses, vent_loose_hoses
 from runactivity.simulator.train import Train
 
 _MAIN_CONTROLS = ("throttle", "reverser", "train_brake", "engine_brake", "dynamic_brake", "horn")
 DRIVEN_BY_AUTOPILOT = ("throttle", "reverser", "train_brake", "engine_brake", "dynamic_brake", "gear")
 DOORS_LOCK_MPS = 1.0
+# Notches that give no set share of the brake, by how badly each stands in for one.
+_MISFITS = {
+    **dict.fromkeys(("hold", "holdlapped", "selflap", "ephold", "running"), 0.3),
+    **dict.fromkeys(("apply", "emergency"), 3.0),
+    **dict.fromkeys(("release", "fullquickrelease", "overcharge"), 4.0),
+}
 _SPRUNG = ("horn", "bail_off", "alerter_reset", "refuel", "turntable")
 
 
@@ -69,20 +76,14 @@ def brake_position(train: Train, share: float) -> float:
     lever = train.levers["train_brake"]
     if share <= 0:
         return next((notch.value for notch in lever.notches if notch_name(notch) == "release"), lever.minimum)
-    choices = np.linspace(lever.minimum, lever.maximum, 41).tolist() + [notch.value for notch in lever.notches]
+    steps = np.linspace(lever.minimum, lever.maximum, 41).tolist()
+    choices = [value for value in steps if lever.notch_at(value)[0].smooth] + [notch.value for notch in lever.notches]
 
     def misfit(value: float) -> float:
         notch, fraction = lever.notch_at(value)
         name = notch_name(notch)
-        if not notch.smooth and value != notch.value:
-            return 9.0
-        if name == "dummy":
-            return abs(value - share)
-        if name in ("release", "fullquickrelease", "overcharge", "emergency", "apply"):
-            return 3.0 if name in ("apply", "emergency") else 4.0
-        return (
-            0.3 if name in ("hold", "holdlapped", "selflap", "ephold", "running") else abs(0.2 + 0.8 * fraction - share)
-        )
+        given = value if name == "dummy" else LEAST_APPLICATION + (1 - LEAST_APPLICATION) * fraction
+        return _MISFITS.get(name, abs(given - share))
 
     return min(choices, key=misfit)
 

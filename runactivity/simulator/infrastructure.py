@@ -15,7 +15,7 @@ import numpy as np
 from runactivity.content.installs import RouteFolder
 from runactivity.content.route_data import load_catalogue, load_track
 from runactivity.content.signalling import SignalObjects, load_signal_files
-from runactivity.content.stamps import route_stamp
+from runactivity.content.stamps import route_stamp, stamp
 from runactivity.fingerprint import source_fingerprint
 from runactivity.folders import cache_folder, write_atomically
 from runactivity.formats.problems import Problems
@@ -49,6 +49,7 @@ def infrastructure_of(route: RouteFolder, problems: Problems, known: SignalObjec
             _keep(entry, key, found, met)
     for problem in met:
         problems.add(problem)
+    problems.included |= met.included
     return found
 
 
@@ -63,13 +64,14 @@ def read_infrastructure(route: RouteFolder, problems: Problems, known: SignalObj
 def _kept(entry: Path, key: bytes) -> tuple[Infrastructure | None, Problems]:
     with suppress(Exception):  # Whatever is wrong with it, the route is read again.
         if (data := entry.read_bytes()).startswith(key):
-            found, met = pickle.loads(zlib.decompress(data[len(key) :]))
-            return found, met
+            found, met, includes = pickle.loads(zlib.decompress(data[len(key) :]))
+            if includes == stamp(sorted(met.included)):
+                return found, met
     return None, Problems()
 
 
 def _keep(entry: Path, key: bytes, found: Infrastructure, met: Problems) -> None:
-    _RowPickler(pickled := io.BytesIO(), protocol=5).dump((found, met))
+    _RowPickler(pickled := io.BytesIO(), protocol=5).dump((found, met, stamp(sorted(met.included))))
     with suppress(OSError):  # Level 0 packs nothing, but adds a checksum.
         write_atomically(entry, key + zlib.compress(pickled.getvalue(), level=0))
 

@@ -236,6 +236,28 @@ def test_a_route_is_taken_from_the_cache_with_its_problems_until_a_file_changes(
         session_of(activity)
 
 
+@pytest.mark.parametrize(
+    ("includer", "remade"),
+    [("ROUTES/*/*.trk", "infrastructure.read_infrastructure"), ("TRAINS/*/*.con", "simulator.Simulator.start")],
+)
+def test_the_caches_watch_a_file_that_is_included_from_elsewhere(line, tmp_path, monkeypatch, includer, remade):
+    monkeypatch.setattr("runactivity.saving.start_cache.WORTH_KEEPING_S", -1)
+    monkeypatch.setattr(infrastructure, "WORTH_KEEPING_NODES", 0)
+    monkeypatch.setattr("runactivity.saving.start_cache.cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(infrastructure, "cache_folder", lambda: tmp_path)
+    for file in tmp_path.glob(f"install/{includer}"):
+        file.write_text(file.read_text("utf-16") + '\ninclude ( "..\\\\..\\\\common.inc" )', "utf-16")
+    (included := tmp_path / "install/common.inc").write_text("")
+    session_of(line)
+    monkeypatch.setattr(f"runactivity.simulator.{remade}", lambda *_, **__: 1 / 0)
+    session_of(line)
+
+    included.write_text("Comment ( changed )")
+
+    with pytest.raises(ZeroDivisionError):
+        session_of(line)
+
+
 def test_a_career_run_keeps_its_ticket_in_a_save_but_not_in_a_replay(tmp_path):
     moment = (session := session_of(first_activity())).moment()
     replace(moment, origin=replace(moment.origin, ticket={"id": "7"})).write(
