@@ -120,7 +120,7 @@ def read_shape(path: Path, problems: Problems) -> Shape:
             )
         ),
         _primitives(tree, controls, levels, vertex_blocks, len(materials)),
-        read_animation(tree, int(tree.child(root, "animations")[0])),
+        read_animation(tree, int(tree.child(root, "animations")[0]), len(matrices)),
     )
 
 

@@ -38,12 +38,12 @@ def _between(frames: Floats, key_frames: Floats, values: Floats) -> Floats:
     return np.stack([np.interp(frames, key_frames, column) for column in values.T], axis=1)
 
 
-def read_animation(tree: Tree, animations: int) -> Animation | None:
+def read_animation(tree: Tree, animations: int, matrix_count: int) -> Animation | None:
     first = tree.children(animations)[:1]
     if not len(first):
         return None
     nodes = {}
-    for index, node in enumerate(tree.descendants(first[0], "anim_node").tolist()):
+    for index, node in enumerate(tree.descendants(first[0], "anim_node")[:matrix_count].tolist()):
         turns = np.sort(np.concatenate([tree.descendants(node, name) for name in ("tcb_key", "slerp_rot")]))
         moves = tree.descendants(node, "linear_key")
         if len(turns) or len(moves):

@@ -18,7 +18,7 @@ from runactivity.jit import Floats, Ints, Records, record
 
 PATCH = record(flags=np.int64, shader=np.int64, uv=(np.float64, 6))  # u0, v0, ui, uj, vi, vj.
 NOT_DRAWN, WATER = 0x01, 0xC0
-MAX_SAMPLES = 2048
+MAX_SAMPLES, MAX_SHADERS = 2048, 4096
 _HIDDEN_VERTEX = 0x04
 
 
@@ -79,7 +79,7 @@ def read_terrain(path: Path, problems: Problems) -> TerrainFile:
     if samples is None:
         raise UnusableFile(path, f"its heights, {path.stem}_y.raw, are missing")
     flags = _read_raw(path, "_f.raw", size, "u1")
-    shaders = _shaders(tree, tree.descendants(root[0], "terrain_shader"))
+    shaders = _shaders(tree, tree.descendants(root[0], "terrain_shader")[:MAX_SHADERS])
     water = tree.child(root, "terrain_water_height_offset")
     corners = tree.numbers(water, 4)[0].tolist()
     return TerrainFile(

@@ -17,7 +17,7 @@ MAX_SIDE = 8192
 _HAS_MIPMAPS, _RAW = 0x01, 0x10
 _RGB, _RGB_MASK, _RGB_ALPHA, _DXT1, _DXT3, _DXT5 = 0x0E, 0x10, 0x11, 0x12, 0x14, 0x16
 _MASK, _RED, _GREEN, _BLUE, _ALPHA = range(2, 7)
-_CHANNELS_AT = 152
+_CHANNELS_AT, _MOST_CHANNELS = 152, 16
 _OPAQUE = 0xFF000000
 # What Pillow calls the rarer raw formats: (mode, decoder, argument).
 _PILLOW_FORMATS: dict[int, tuple[str, str, int | str]] = {
@@ -62,7 +62,7 @@ def _read_dds(path: Path) -> Texture:
 
 def _read_ace(path: Path, body: bytes) -> Texture:
     version, flags, width, height, pixel_format, channel_count = struct.unpack_from("<6I", body)
-    if version != 1:
+    if version != 1 or channel_count > _MOST_CHANNELS:
         raise ValueError
     _check_size(path, width, height)
     channels = np.frombuffer(body, "<i8", 2 * channel_count, _CHANNELS_AT)[1::2].tolist()

@@ -99,6 +99,12 @@ CASES = {
     "sigscr.dat": ("formats.signal_script:read_signal_scripts", 2**21 + 1, "larger than the limit of 2 MB"),
     "wide.ace": ("formats.texture:read_texture", lambda: ace(16_384), "limit of 8192"),
     "channels.ace": ("formats.texture:read_texture", lambda: ace(4096, 2**31), "not a whole texture"),
+    "planes.ace": ("formats.texture:read_texture", lambda: ace(4, 500_000) + bytes(2**24), "not a whole texture"),
+    "nodes.s": (
+        "formats.shape:read_shape",
+        lambda: SHAPE[:-1] % (b"matrix ( )", b"") + b"animations ( animation ( " + b"anim_node ( ) " * 4_000_000,
+        "was read",
+    ),
     "long.wav": ("formats.wave:read_wave", 2**27 + 1, "larger than the limit of 128 MB"),
     "chunks.wav": ("formats.wave:read_wave", lambda: b"RIFF\0\0\0\0WAVE" + bytes(8_000_000), "is damaged"),
     "streams.sms": (
