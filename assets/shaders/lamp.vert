@@ -20,10 +20,10 @@ void main() {
         vec3 right = normalize(cross(vec3(0.0, 1.0, 1e-4), ray));
         it.position = it.origin + mat2x3(right, cross(ray, right)) * sign(p3d_Vertex.xy) * max(radius_m, least_m);
         // Close to, the lens is seen; far off, the halo has to stand for it.
-        shine *= smoothstep(0.05, 0.8, -dot(ray, normalize(it.model[2].xyz + 1e-9)));
+        shine *= smoothstep(0.05, 0.8, -dot(ray, normalize(it.axes[2] + 1e-9)));
         shine *= mix(0.35 + 0.45 * NIGHT, 1.25, smoothstep(0.3, 1.2, least_m / radius_m));
         nearer_m = min(0.6 + 0.004 * away_m, 0.5 * away_m);
     }
-    bool dark = it.tint == vec3(0.0) || it.model[2].xyz == vec3(0.0);
+    bool dark = it.tint == vec3(0.0) || it.axes[2] == vec3(0.0);
     gl_Position = it.hidden || dark ? NOWHERE : p3d_ViewProjectionMatrix * vec4(it.position * (1.0 - nearer_m / away_m), 1.0);
 }

@@ -27,7 +27,7 @@ void main() {
 #endif
     texture_at = uv;
     layer_cutoff_lighting = vec3(anchor.w, reach.w / 255.0, facing.w);
-    vec3 normal = mat3(it.model) * facing.xyz;
+    vec3 normal = it.axes * facing.xyz;
     normal = dot(normal, normal) > 1e-3 ? normalize(normal) : vec3(0.0, 1.0, 0.0);
     ambient_and_sun = vec4(ambient_on(normal), clamp(1.25 * dot(normal, TO_SUN), 0.0, 1.0));
 #ifndef TERRAIN

@@ -1,5 +1,5 @@
 // The attributes of VERTEX in viewer/surfaces.py, and where they put a vertex.
-uniform mat4 p3d_ModelMatrix;
+uniform mat4 p3d_ModelMatrix;  // Nodes are only ever moved. Whatever turns has a pose.
 uniform mat4 p3d_ViewProjectionMatrix;
 in vec4 p3d_Vertex;
 in vec4 facing;   // Normal, then the kind of lighting.
@@ -17,7 +17,7 @@ uniform int parts_per_instance;
 #endif
 
 struct Placed {
-    mat4 model;
+    mat3 axes;
     vec3 position;
     vec3 origin;
     vec3 tint;  // A posed lamp's colour.
@@ -33,15 +33,15 @@ Placed place(int instance, vec4 viewer) {
     row += 4 * instance * parts_per_instance;
 #endif
     vec4 x = texelFetch(poses, row), y = texelFetch(poses, row + 1), z = texelFetch(poses, row + 2);
-    it.model = p3d_ModelMatrix
-        * mat4(vec4(x.xyz, 0.0), vec4(y.xyz, 0.0), vec4(z.xyz, 0.0), vec4(texelFetch(poses, row + 3).xyz, 1.0));
+    it.axes = mat3(x.xyz, y.xyz, z.xyz);
     it.tint = vec3(x.w, y.w, z.w);
-    it.origin = it.model[3].xyz;
+    it.origin = p3d_ModelMatrix[3].xyz + texelFetch(poses, row + 3).xyz;
+    it.position = it.origin + it.axes * p3d_Vertex.xyz;
 #else
-    it.model = p3d_ModelMatrix;
-    it.origin = (it.model * vec4(0.25 * anchor.xyz, 1.0)).xyz;
+    it.axes = mat3(1.0);
+    it.origin = p3d_ModelMatrix[3].xyz + 0.25 * anchor.xyz;
+    it.position = p3d_ModelMatrix[3].xyz + p3d_Vertex.xyz;
 #endif
-    it.position = (it.model * vec4(p3d_Vertex.xyz, 1.0)).xyz;
 #ifdef CUT_OUT
     if (int(facing.w) == TREE) {
         vec2 ahead = normalize(it.origin.xz * viewer.w - viewer.xz + 1e-5);
