@@ -70,7 +70,8 @@ class Fuzzer:
         if data[:1] != bytes([number]) or chance.random() < 0.5:  # What libFuzzer keeps is mostly too broken to load.
             data = bytes([number]) + self._targets[number][1].seed
         is_blind = chance.random() < SHARE_OF_BLIND_CHANGES
-        return (data[:1] + (atheris.Mutate(data[1:], most) if is_blind else damaged(data[1:], chance)))[:most]
+        times = chance.choice((1, 5))  # Most changes are harmless, and a run or a frame is slow.
+        return (data[:1] + (atheris.Mutate(data[1:], most) if is_blind else damaged(data[1:], chance, times)))[:most]
 
     def _summarise(self):
         print(*(f"{name}: {tries} tries, {self._used[name]} used" for name, tries in self._tries.items()), sep="\n")

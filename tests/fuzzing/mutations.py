@@ -22,14 +22,14 @@ def seed_of(path):
     return data.decode("utf-16").encode() if data.startswith(b"\xff\xfe") else data
 
 
-def damaged(data, random):
+def damaged(data, random, times=1):
     if data.count(b"\0") > len(data) // 50:
         ways = {_change_bytes: 1}
     elif data.startswith(b"{"):
         ways = {_change_json: 30, _change_word: 1}
     else:
         ways = {_change_number: 10, _change_word: 3, _change_block: 3, with_a_new_key: 6}
-    for way in random.choices(list(ways), list(ways.values()), k=random.choice((1, 1, 2, 3, 8))):
+    for way in random.choices(list(ways), list(ways.values()), k=times * random.choice((1, 1, 2, 3, 8))):
         data = way(data, random)
     return data[: random.randrange(len(data) + 1)] if random.random() < 0.02 else data
 

@@ -1,5 +1,6 @@
 """Each kind of file, with a use of it that goes past its reader to whatever takes the result."""
 
+import gc
 import gzip
 import io
 import os
@@ -221,9 +222,13 @@ class Targets:
         from tests.support.viewing import viewing
 
         def draw(_):
+            gc.collect()
             request = RunRequest(self._scenic, headless=True, camera=camera)
             with viewing(request, window_width=160, window_height=120, view_distance_m=1500) as photographer:
-                photographer.draw()
+                try:
+                    photographer.draw()
+                finally:  # Or each try would keep a quarter of a gigabyte.
+                    photographer.display.context.prepared_objects.release_all_textures()
 
         return Target(min(self._scenic.parents[3].glob(pattern)), draw)
 
@@ -317,11 +322,11 @@ RUNS = {
     **{table: (Targets.in_the_timetable, f"day.tables/{table}.csv") for table in _TABLES},
 }
 TARGETS = READERS | RUNS
-# Only by name: each try takes a second or two, and Panda3D keeps the memory of every viewer that a process makes.
+# Only by name: each try takes a second or so.
 DRAWN = {
     "drawn_cab": (Targets.drawn, "**/CABVIEW/railcar.cvf", "cab"),
     "drawn_engine": (Targets.drawn, "**/v0.eng", "front"),
-    "drawn_vehicle": (Targets.drawn, "**/own/steam.s", "front"),
+    "drawn_vehicle": (Targets.drawn, "**/own/van.s", "front"),
     "drawn_world": (Targets.drawn, "**/w-006100+014900.w", "front"),
     "drawn_terrain": (Targets.drawn, "**/TILES/*.t", "front"),
     "drawn_tdb": (Targets.drawn, "**/*.tdb", "front"),
