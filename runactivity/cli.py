@@ -1,6 +1,7 @@
 """The `run` command. It imports nothing heavy until it runs."""
 
 import io
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -83,14 +84,34 @@ def _check_outputs(request: RunRequest) -> None:
         raise typer.BadParameter("the file's name must end in .png or .jpg", param_hint="--screenshot")
     if request.save and request.save.exists() and not request.save.is_file():
         raise typer.BadParameter(f"{request.save} is not an ordinary file", param_hint="--save")
-    for file in filter(None, (request.log, request.screenshot, request.save, *request.reports)):
+    outputs = [file for file in (request.log, request.screenshot, request.save, *request.reports) if file]
+    inputs = [request.activity, request.path, request.consist, request.timetable, request.script]
+    for file in outputs:
+        saves = () if file is request.save else (request.resume, request.replay)  # A save may be renewed.
+        if [os.path.realpath(each) for each in (*outputs, *inputs, *saves) if each].count(os.path.realpath(file)) > 1:
+            raise typer.BadParameter(f"{file} is named twice, and one use would overwrite the other")
         if not file.absolute().parent.is_dir():
             raise typer.BadParameter(f"there is no folder to write {file} in")
         if file.is_dir():
             raise typer.BadParameter(f"{file} is a folder; name a file to write")
 
 
+def _warn_of_unused(context: typer.Context, request: RunRequest) -> None:
+    if request.resume or request.replay:
+        unused, why = ("time", "season", "weather", "date", "tables", "seed"), "a save keeps its own"
+    elif request.timetable:
+        unused, why = ("time",), "a timetable sets its own"
+    elif request.path:
+        return
+    else:
+        unused, why = ("time", "season", "weather"), "an activity sets its own"
+    for name in unused:
+        if (source := context.get_parameter_source(name)) and source.name == "COMMANDLINE":
+            print(f"--{name} is ignored: {why}.", file=sys.stderr)
+
+
 def run(
+    context: typer.Context,
     activity: Annotated[
         Path | None, typer.Argument(help="An .act file. The default is the first built-in one.")
     ] = None,
@@ -182,6 +203,7 @@ def run(
     )
     _check_together(request, observe)
     _check_outputs(request)
+    _warn_of_unused(context, request)
     with errors_as_one_line():
         from runactivity.running import Run
 

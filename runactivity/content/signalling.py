@@ -67,5 +67,6 @@ def _scripts(config: SignalConfig, folders: list[Path], problems: Problems) -> d
         with problems.recovering():
             if (path := find_file(folders, named.name)) is None:
                 raise UnusableFile(named.where, f"the script file {named.name} is missing")
+            problems.included.add(path)
             scripts = read_signal_scripts(path, problems) | scripts
     return scripts

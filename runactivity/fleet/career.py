@@ -12,6 +12,7 @@ FORMAT_VERSION = 1
 class RunRecord(BaseModel):
     ticket: str
     state_hash: str
+    earlier_hashes: list[str] = []  # Where it stood when it was paid on account.
     job: str
     outcome: str
     distance_m: float

@@ -67,6 +67,7 @@ def pay(career: Career, ticket: Ticket, run: Performance) -> Payslip:
     record = RunRecord(
         ticket=ticket.id,
         state_hash=run.state_hash,
+        earlier_hashes=[*earlier.earlier_hashes, earlier.state_hash] if earlier else [],
         job=run.job,
         outcome=run.outcome or "quit",
         distance_m=max(run.distance_m, earlier.distance_m if earlier else 0),
@@ -107,7 +108,8 @@ def _why_unpaid(career: Career, ticket: Ticket, run: Performance, earlier: RunRe
         return "the autopilot or a replay drove"
     if earlier and earlier.outcome == "completed":
         return "it has been paid already"
-    if any(record.state_hash == run.state_hash for train in career.trains for record in train.runs):
+    records = (record for train in career.trains for record in train.runs)
+    if any(run.state_hash in (record.state_hash, *record.earlier_hashes) for record in records):
         return "it is an exact repeat of one that has been paid"
     return None
 

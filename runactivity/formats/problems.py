@@ -50,7 +50,7 @@ class Problems:
 
     def __init__(self) -> None:
         self._seen: dict[Problem, None] = {}
-        self.included: set[Path] = set()  # By the files that were read. They may lie anywhere, so caches watch them.
+        self.included: set[Path] = set()  # Files that others name. They may lie anywhere, so caches watch them.
 
     def warn(self, where: Where | Path, message: str) -> None:
         self.add(_problem(where, "warning", message))

@@ -118,6 +118,7 @@ def _read_list(path: Path, problems: Problems) -> Timetable:
         elif line and (file := locate(path.parent, line)) is None:
             problems.warn(Where(path, number), f"the timetable '{line}' is missing; running without it")
         elif line and file and file not in tables:
+            problems.included.add(file)
             with problems.recovering():
                 tables[file] = _read_table(file, problems)
     trains: dict[str, TimetableTrain] = {}

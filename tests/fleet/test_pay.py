@@ -57,6 +57,12 @@ def test_a_job_pays_again_unless_the_run_is_an_exact_repeat(file, problems):
     assert [settle(*run).total for run in runs] == [120, 0, 120]
 
 
+def test_a_repeat_of_a_run_that_has_since_been_resumed_earns_nothing(file, ticket, problems):
+    halfway = performance(outcome="quit", distance_m=4000, state_hash="h")
+    assert settle(ticket, halfway).total > 0 < settle(ticket, performance()).total
+    assert settle(open_ticket(str(file), "North", "101", [], problems), halfway).total == 0
+
+
 def test_a_train_scrapped_during_its_run_earns_nothing(file, ticket):
     with changing(file) as career:
         rules.discard(career, "A1")

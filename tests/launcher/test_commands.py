@@ -115,6 +115,22 @@ def test_an_output_that_cannot_be_written_is_refused_before_the_run(activity, tm
     assert (tmp_path / "pipe").is_fifo()
 
 
+def test_no_output_overwrites_an_input_or_another_output(activity, tmp_path):
+    (script := tmp_path / "s.csv").write_text(text := "time_s,control,value\n0,reverser,1\n")
+    for clash in (
+        ("--script", script, "--log", tmp_path / "ROUTES/../s.csv"),
+        ("--save", tmp_path / "q.json", "--report", tmp_path / "q.json"),
+    ):
+        result = highball("run", activity, "--headless", *clash)
+        assert (result.returncode, "named twice" in result.stderr) == (2, True)
+    assert script.read_text() == text
+
+
+def test_an_option_that_has_no_effect_is_named(activity):
+    said = highball("run", activity, "--headless", "--duration", 0, "--season", "winter").stderr
+    assert ("--season is ignored" in said, "--time" in said) == (True, False)
+
+
 def test_a_reader_that_stops_early_is_no_error():
     with subprocess.Popen([HIGHBALL, "list"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from runactivity.formats.problems import Problems
 from runactivity.formats.spreadsheet import nearest_names
 from runactivity.formats.timetable import TimetableCall
 from runactivity.formats.timetable_commands import NO_COMMANDS, Commands
@@ -39,10 +40,7 @@ def book(services: Services, service: Service, length_m: float, ends_at: list[St
         path = legs.to_the_buffers(railway.graph, path)
     course = plan_course(railway, path, length_m)
     stops = sorted(_stops(services, service, course), key=lambda stop: stop[0][:2])
-    for (_, before), (_, stop) in pairwise(stops):
-        if (stop.arrival_s or 0) < (before.departure_s or 0):
-            message = f"{service.name} is due at {stop.station} before it leaves {before.station}, which comes first"
-            railway.problems.warn(stop.where, f"{message} on its path; it will be late")
+    _warn_of_backward_times(service.name, [stop for _, stop in stops], railway.problems)
     if end := _early_end(services, service, course, stops, ends_at or []):
         stage, at_m = end
         course = plan_course(
@@ -64,6 +62,16 @@ def passing_of(services: Services, course: Course, station: str) -> PlatformPass
             if platform.station in names and stage.start_m < at_m + platform.length_m and at_m < stage.end_m:
                 return PlatformPassed(number, at_m, platform)
     return None
+
+
+def _warn_of_backward_times(train: str, stops: list[TimetableCall], problems: Problems) -> None:
+    for stop in stops:
+        if (stop.departure_s or 0) < (stop.arrival_s or 0):
+            problems.warn(stop.where, f"{train} is due out of {stop.station} before it arrives; it will be late")
+    for before, stop in pairwise(stops):
+        if (stop.arrival_s or 0) < (before.departure_s or 0):
+            message = f"{train} is due at {stop.station} before it leaves {before.station}, which comes first"
+            problems.warn(stop.where, f"{message} on its path; it will be late")
 
 
 def _stops(services: Services, service: Service, course: Course) -> Iterator[tuple[PlatformPassed, TimetableCall]]:

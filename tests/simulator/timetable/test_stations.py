@@ -148,3 +148,8 @@ def test_a_train_that_parked_vehicles_keep_from_its_platform_is_taken_off_after_
 def test_times_that_run_backward_along_the_path_are_a_problem():
     run = DayRun({"Out": train("AC", "00:01", B="00:10", C="00:05")}).to(2)
     assert any("due at C before it leaves B" in message for message in run.messages)
+
+
+def test_a_departure_before_its_own_arrival_is_a_problem():
+    run = DayRun({"Out": train("AC", "00:01", B="00:10-00:07", C="00:20")}).to(2)
+    assert any("due out of B before it arrives" in message for message in run.messages)
