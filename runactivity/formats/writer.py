@@ -127,7 +127,7 @@ def _add_key(node: Node, prefix: str, key: Key, declared: Declaration, value: An
         node.items += [declared_node(name, item) for item in value]
     elif isinstance(value, Block):
         node.items.append(declared_node(name, value))
-    elif value is not False or key.explicit:
+    elif declared.kind is not bool or value or key.explicit:
         _child(node, name).items += _values(declared, value)
 
 
@@ -144,4 +144,7 @@ def _values(declared: Declaration, value: Any) -> list[Any]:
         return [HexWord(value)]
     values = value if declared.kind is tuple else (value,)
     items = map(declared.item, range(len(values)))
-    return [one / item.quantity.bare if item.kind is float else one for one, item in zip(values, items, strict=True)]
+    return [
+        float(one) / item.quantity.bare if item.kind is float else item.kind(one)
+        for one, item in zip(values, items, strict=True)
+    ]

@@ -10,6 +10,8 @@ from runactivity.jit import Records
 from runactivity.simulator.commands import Command
 from runactivity.simulator.physics.records import BODY, CONTROL_NAMES, ENGINE, LIMIT, RULES, TRAIN
 from runactivity.simulator.simulator import Simulator, State
+from runactivity.simulator.state_tree import columns
+from runactivity.simulator.traffic.journey import Journey
 from runactivity.simulator.train import Train
 
 
@@ -26,6 +28,8 @@ def check_state(state: State, simulator: Simulator) -> None:
     require(len(signalling.aspects) == len(signalling.draw_states) == len(graph.database.items.node))
     require(all(0 <= due.working < len(simulator.scenario.traffic) for due in traffic.queue))
     require({*signalling.holders.values(), *chain(*signalling.occupants.values())} <= traffic.trains.keys())
+    held = {(section, train.id) for train in traffic.trains.values() for section in train.authority.held}
+    require(held == set(signalling.holders.items()))
     check_commands(state.commands)
     for number, train in traffic.trains.items():
         require(train.id == number and train.held.keys() <= set(CONTROL_NAMES))
@@ -47,11 +51,21 @@ def _check_train(train: Train) -> None:
     _check_rows(state.whole, TRAIN, 1)
     _check_rows(state.bodies, BODY, len(spec.bodies))
     _check_rows(state.engines, ENGINE, len(spec.engines))
-    require(not train.journey or 0 <= train.journey.progress.stage < len(train.journey.course.stages))
+    for rows in (state.whole, state.bodies, state.engines):
+        require(rows.flags.writeable and not any(np.isnan(column).any() for _, column in columns(rows)))
+    if train.journey:
+        _check_journey(train.journey)
     require(0 <= train.now.limit_row < len(train.limits))
     require(((state.engines["gear"] >= 0) & (state.engines["gear"] <= spec.engines["gear_count"])).all())
     require(np.isfinite(state.bodies["position_m"] + state.bodies["speed_mps"]).all())
     require(0 <= train.now.controls.gear <= spec.engines["gear_count"].max(initial=0))
+
+
+def _check_journey(journey: Journey) -> None:
+    progress = journey.progress
+    require(0 <= progress.stage < len(journey.course.stages))
+    require(not (progress.has_done_stage and journey.is_on_last_stage))
+    require(0 <= progress.call <= len(journey.calls) == len(progress.visits))
 
 
 def _check_rows(rows: Records, kind: np.dtype[Any], count: int) -> None:

@@ -1,5 +1,6 @@
 """The simulator's state as named fields, and back again on a railway that it must fit."""
 
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -75,4 +76,6 @@ def _vehicle_type(stored: Json, simulator: Simulator, finder: ContentFinder) -> 
 def _way(stored: Json, graph: TrackGraph) -> Way:
     nodes = np.abs(np.array(stored["steps"], np.int64))
     require(len(nodes) > 0 and bool((graph.nodes["section_count"][nodes] > 0).all()))
-    return Way(graph, [Step(abs(node), node > 0) for node in stored["steps"]], float(stored["start_m"]))
+    steps = [Step(abs(node), node > 0) for node in stored["steps"]]
+    require(all(after in graph.choices_after(before) for before, after in pairwise(steps)))
+    return Way(graph, steps, float(stored["start_m"]))

@@ -4,6 +4,7 @@ These are a few seeded tries at each kind of file. `python -m tests.fuzzing` mak
 """
 
 import random
+import re
 
 import pytest
 
@@ -29,6 +30,22 @@ def test_a_damaged_file_is_used_or_refused(targets, name):
 def test_a_dds_texture_that_is_cut_short_in_its_header_is_refused(targets):
     target = targets.make("dds")
     assert not any(target.try_with(target.seed[:size]) for size in range(0, 130, 4))
+
+
+@pytest.mark.parametrize(
+    ("good", "bad"),
+    [
+        (rb'("steps":\[)(\d+,)', rb"\1-\2"),
+        (rb'("held":\[\[)\d+', rb"\g<1>999"),
+        (rb'("has_done_stage":)false', rb"\1true"),
+        (rb'("frozen":)false(,"type":"BODY")', rb"\1true\2"),
+        (rb'("automatic_pa":)\[.*?\]', rb"\1NaN"),
+        (rb'("visits":)\[.*?\]', rb"\1[]"),
+    ],
+)
+def test_a_save_whose_parts_contradict_each_other_is_refused(targets, good, bad):
+    target = targets.make("state.json")
+    assert not target.try_with(re.sub(good, bad, target.seed))
 
 
 @pytest.mark.parametrize(("good", "bad"), [(b"utf-8", b"utf1"), (b"utf-8", b"big5"), (b"700", b"nan")])

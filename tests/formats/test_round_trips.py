@@ -296,3 +296,10 @@ def test_world_files(file, form, name, yaw, pitch):
         [wood],
     )
     assert back.objects["placement"][0, 2:] == pytest.approx(np.array([forward, (1.5, 2, -3)]), abs=1e-5)
+
+
+def test_a_field_is_written_as_its_declared_kind_whatever_kind_it_was_given(file):
+    given = {"electrified": False, "metric": np.False_, "wire_height_m": 5, "start": np.arange(4), "name": "A"}
+    route.write_route(file, route.RouteFile(**given, curve_track_type=np.float64(0)))
+
+    assert clean(route.read_route, file) == route.RouteFile(**given | {"start": (0, 1, 2, 3)}, curve_track_type=0)
