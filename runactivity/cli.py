@@ -97,6 +97,7 @@ def _check_outputs(request: RunRequest) -> None:
 
 
 def _warn_of_unused(context: typer.Context, request: RunRequest) -> None:
+    unused: tuple[str, ...]
     if request.resume or request.replay:
         unused, why = ("time", "season", "weather", "date", "tables", "seed"), "a save keeps its own"
     elif request.timetable:
