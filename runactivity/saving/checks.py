@@ -1,7 +1,6 @@
 """Kernels check no bounds, so a state that comes from a file is checked before one sees it."""
 
 import math
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -27,9 +26,12 @@ def check_state(state: State, simulator: Simulator) -> None:
     require(np.isin(signalling.switches, (0, 1)).all())
     require(len(signalling.aspects) == len(signalling.draw_states) == len(graph.database.items.node))
     require(all(0 <= due.working < len(simulator.scenario.traffic) for due in traffic.queue))
-    require({*signalling.holders.values(), *chain(*signalling.occupants.values())} <= traffic.trains.keys())
+    occupied = {(section, train.id) for train in traffic.trains.values() for section in train.authority.occupied}
+    require(occupied == {(section, train) for section, trains in signalling.occupants.items() for train in trains})
     held = {(section, train.id) for train in traffic.trains.values() for section in train.authority.held}
     require(held == set(signalling.holders.items()))
+    named = [getattr(part, "service", None) for job in state.day.jobs.values() for part in (job, *job.tasks)]
+    require(all(service is None or service in range(len(state.day.runs)) for service in named))
     check_commands(state.commands)
     for number, train in traffic.trains.items():
         require(train.id == number and train.held.keys() <= set(CONTROL_NAMES))

@@ -103,6 +103,7 @@ class SavedRun:
             self.origin, self.script = self._run.origin.renamed(self._finder.find), self._run.script
             where = Where(path)
             self.signal_objects = SignalObjects([Mast(where, *mast) for mast in self._run.masts], self._run.crossings)
+            require(all(type(mast.fitted) is int for mast in self.signal_objects.masts))
             check_commands(self.script)
             require(self.origin.is_whole())
             self.tick = round(self.header.elapsed_s * TICKS_PER_S)

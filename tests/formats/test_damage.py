@@ -37,6 +37,7 @@ def test_a_dds_texture_that_is_cut_short_in_its_header_is_refused(targets):
     [
         (rb'("steps":\[)(\d+,)', rb"\1-\2"),
         (rb'("held":\[\[)\d+', rb"\g<1>999"),
+        (rb'("occupants":\[\[)\d+', rb"\g<1>999"),
         (rb'("has_done_stage":)false', rb"\1true"),
         (rb'("frozen":)false(,"type":"BODY")', rb"\1true\2"),
         (rb'("automatic_pa":)\[.*?\]', rb"\1NaN"),
