@@ -151,11 +151,12 @@ def _materials(tree: Tree, root: Ints, matrix_count: int) -> list[Material]:
     addresses = dict(enumerate(tree.integers(tree.first_children(uv_lists)).tolist()))
     states = listed("prim_states")
     textures = tree.integers(tree.child(states, "tex_idxs"), 1, default=-1).tolist()
-    colours = _diffuse_colours(tree, root)
+    named = [images.get(image_of_texture.get(texture, -1), "") for texture in textures]
+    colours = {} if all(named) else _diffuse_colours(tree, root)
     materials = []
-    for (shader, _, state, alpha), texture in zip(tree.numbers(states, 4, first=1).tolist(), textures, strict=True):
+    for (shader, _, state, alpha), image in zip(tree.numbers(states, 4, first=1).tolist(), named, strict=True):
         matrix, lighting, light_model = vertex_states.get(int(state), (0, -5, -1))
-        image, address = images.get(image_of_texture.get(texture, -1), ""), addresses.get(light_model, WRAP)
+        address = addresses.get(light_model, WRAP)
         materials.append(
             Material(
                 shaders.get(int(shader), "TexDiff"),
