@@ -24,6 +24,12 @@ if TYPE_CHECKING:
 BAR_FROM = 0.4  # Before that share of the loading, the built-in content may be showing a bar of its own.
 
 
+def _resume_collecting() -> None:
+    """What has been loaded is left out, or a frame would wait while all of it is searched for garbage."""
+    gc.freeze()
+    gc.enable()
+
+
 class Run:
     def __init__(self, request: RunRequest) -> None:
         self._request, self._problems, self._files = request, Problems(), ExitStack()
@@ -89,8 +95,7 @@ class Run:
         if self._request.headless:
             tell("Preparing the physics", 0.6)
             load_kernels(PHYSICS)
-        gc.freeze()
-        gc.enable()
+            _resume_collecting()
         self._timing["load_s"] = round(time.perf_counter() - PROCESS_START_S, 3)
         return session
 
@@ -126,6 +131,7 @@ class Run:
                 viewer.wait_for_scenery(FIRST_SCENERY_M, loading)
                 self._stage = "Preparing the physics", 0.95
                 result_of(pool.submit(load_kernels, PHYSICS))
+                _resume_collecting()
                 loading.close()
                 viewer.play(request.screenshot, in_motion)
             frames = viewer.render.log

@@ -1,6 +1,5 @@
 """The Viewer: picture, sound and keys around a started Simulator."""
 
-import gc
 import math
 import sys
 import time
@@ -55,7 +54,6 @@ class Viewer:
             self._controls.begin()
         self.render.draw_frame(0.0)
         if in_motion:
-            gc.freeze()  # Or a frame would wait while all that has been loaded is searched for garbage.
             self.updater.start()
             self.render.run(lambda: self._game.is_quitting or self._session.is_over)
             self.updater.stop()

@@ -1,5 +1,6 @@
 """What a user waits for, with the cache warm, without its content, and empty."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from runactivity.warm_up import COMPILER
 from tests.benchmarks.drawing import hel_to_gdynia
 from tests.support.commands import HIGHBALL, report_of
 
@@ -21,11 +23,14 @@ def command_s(*command):
 
 
 def measure(table, content):
-    table.time("`highball --help`", "s", command_s(HIGHBALL, "--help"))
+    table.time("`highball --help`", "s", command_s(HIGHBALL, "--help"), 0.3)
     table.time("`./run --help`", "s", command_s(sys.executable, Path(__file__).parents[2] / "run", "--help"))
-    table.time("`highball list`, four routes", "s", command_s(HIGHBALL, "list", "--install", content))
+    table.time("`highball list`, four routes", "s", command_s(HIGHBALL, "list", "--install", content), 0.3)
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
+        folder, start = Path(name), time.perf_counter()
+        empty_cache = os.environ | {"XDG_CACHE_HOME": f"{name}/other cache"}
+        subprocess.run([sys.executable, "-m", COMPILER], env=empty_cache, check=True, capture_output=True)
+        table.time("Compiling every kernel in one process, as the menu does", "s", time.perf_counter() - start, 30)
 
         def timing(*arguments):
             return report_of(folder, *arguments, "--duration", 0.1, XDG_CACHE_HOME=f"{name}/cache")["timing"]
