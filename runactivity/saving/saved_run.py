@@ -106,6 +106,10 @@ class SavedRun:
             require(all(type(mast.fitted) is int for mast in self.signal_objects.masts))
             check_commands(self.script)
             require(self.origin.is_whole())
+            if self.origin.ticket is not None:
+                from runactivity.fleet.pay import Ticket
+
+                Ticket.model_validate(self.origin.ticket)
             self.tick = round(self.header.elapsed_s * TICKS_PER_S)
 
     @contextmanager

@@ -52,7 +52,9 @@ def measure(table, content):
         table.amount("A save, half an hour in", "kB", save.stat().st_size / 1000)
 
         def load_s(*arguments):
-            reports = (report_of(folder, *arguments, "--headless", "--duration", 0) for _ in range(5))
-            return min(report["timing"]["load_s"] for report in reports)
+            return report_of(folder, *arguments, "--headless", "--duration", 0)["timing"]["load_s"]
 
-        table.amount("Resuming, against starting", "times as long", load_s("--resume", save) / load_s(activity), 1.0)
+        resuming_s, starting_s = map(
+            min, zip(*((load_s("--resume", save), load_s(activity)) for _ in range(8)), strict=True)
+        )
+        table.amount("Resuming, against a start from the cache", "times as long", resuming_s / starting_s, 1.0)

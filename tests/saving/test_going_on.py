@@ -7,6 +7,8 @@ from datetime import date
 import pytest
 
 from runactivity.content.built_in import first_activity, route_install
+from runactivity.fleet.pay import Ticket
+from runactivity.formats.problems import UnusableFile
 from runactivity.saving.archive import list_saves, open_archive
 from runactivity.saving.saved_run import SavedRun
 from runactivity.simulator import infrastructure
@@ -260,8 +262,12 @@ def test_the_caches_watch_a_file_that_is_included_from_elsewhere(line, tmp_path,
 
 def test_a_career_run_keeps_its_ticket_in_a_save_but_not_in_a_replay(tmp_path):
     moment = (session := session_of(first_activity())).moment()
-    replace(moment, origin=replace(moment.origin, ticket={"id": "7"})).write(
-        save := tmp_path / "s.save", session.simulator
-    )
-    assert session_of(resume=save).origin.ticket == {"id": "7"}
+    ticket, save = dict.fromkeys(Ticket.model_fields, "7"), tmp_path / "s.save"
+    replace(moment, origin=replace(moment.origin, ticket={"id": "7"})).write(save, session.simulator)
+    with pytest.raises(UnusableFile, match="damaged"):
+        session_of(resume=save)
+
+    replace(moment, origin=replace(moment.origin, ticket=ticket)).write(save, session.simulator)
+
+    assert session_of(resume=save).origin.ticket == ticket
     assert session_of(replay=save).origin.ticket is None
