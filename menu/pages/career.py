@@ -127,7 +127,8 @@ class CareerPage(Page):
         for cards, pooled in ((self.market, False), (self.pool, True)):
             cards.fill(offer_card(each) for each in offers(career) if (each.certificate in career.pool) == pooled)
         self.jobs.refresh()
-        self.fleet.fill(map(train_card, company.trains))
+        units = chosen_units()
+        self.fleet.fill(train_card(train, units) for train in company.trains)
         for cards in (self.charters, self.pool, self.market, self.fleet):
             self._picture(cards)
 

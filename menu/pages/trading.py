@@ -3,12 +3,12 @@
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
 
 from menu.cards import Card
-from menu.charts import chosen_units
 from menu.widgets import choice, label
 from runactivity.fleet import rules
 from runactivity.fleet.career import Career, Train
 from runactivity.fleet.market import Charter
 from runactivity.fleet.overview import Offer, charter_state
+from runactivity.reports.units import Units
 
 
 class TradeDialog(QDialog):
@@ -32,9 +32,9 @@ def offer_card(offer: Offer) -> Card:
     return Card(offer, offer.type, detail, f"£{offer.price:,}", offer.type)
 
 
-def train_card(train: Train) -> Card:
+def train_card(train: Train, units: Units) -> Card:
     paper = f"Certificate {train.certificate}" if train.certificate else "Not tradable"
-    return Card(train, rules.title_of(train), f"{paper}  ·  {chosen_units().distance(train.mileage_m)}", key=train.type)
+    return Card(train, rules.title_of(train), f"{paper}  ·  {units.distance(train.mileage_m)}", key=train.type)
 
 
 def charter_card(career: Career, charter: Charter) -> Card:

@@ -13,18 +13,18 @@ def bulk_load_of(wagon: Wagon) -> FreightAnimation | None:
 
 def loaded(wagon: Wagon, share: float) -> Wagon:
     """With that share of its bulk load, and all its fixed ones, counted into its own figures."""
-    if (empty := wagon.freight) is None:
+    if (freight := wagon.freight) is None:
         return wagon
-    mass_kg = (empty.empty_mass_kg or wagon.mass_kg) + sum(load.static_weight_kg for load in empty.loads)
-    if (full := bulk_load_of(wagon)) is None:
+    mass_kg = (freight.empty_mass_kg or wagon.mass_kg) + sum(load.static_weight_kg for load in freight.loads)
+    if (bulk := bulk_load_of(wagon)) is None:
         return wagon.replace(mass_kg=mass_kg)
 
     def between(name: str, own: float) -> float:
-        return float((getattr(empty, name) or own) * (1 - share) + (getattr(full, name) or own) * share)
+        return float((getattr(freight.empty, name) or own) * (1 - share) + (getattr(bulk.full, name) or own) * share)
 
     across_m, height_m, along_m = wagon.centre_of_gravity_m
     return wagon.replace(
-        mass_kg=mass_kg + share * full.full_weight_kg,
+        mass_kg=mass_kg + share * bulk.full_weight_kg,
         centre_of_gravity_m=(across_m, between("gravity_height_m", height_m), along_m),
         **{name: between(name, getattr(wagon, name)) for name in _FOLLOW_THE_LOAD},
     )

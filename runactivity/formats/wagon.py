@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from runactivity.formats.declared import At, Block, Bounds, Key, Keyword, NonNegativeFloat, PositiveFloat
+from runactivity.formats.declared import At, Block, Bounds, Inline, Key, Keyword, NonNegativeFloat, PositiveFloat
 from runactivity.formats.lights import Lights, Triple
 from runactivity.formats.units import (
     CUBIC_FEET,
@@ -72,6 +72,17 @@ class Intake(Block):
     cargo: Annotated[str, At(2)] = ""
 
 
+class LoadFigures(Block):
+    """For a wagon that is full, or empty. 0 leaves the wagon's own."""
+
+    davis_a: Annotated[NonNegativeFloat, Key("ORTSDavis_A"), FORCE] = 0.0
+    davis_b: Annotated[NonNegativeFloat, Key("ORTSDavis_B"), LINEAR_DRAG] = 0.0
+    davis_c: Annotated[NonNegativeFloat, Key("ORTSDavis_C"), QUADRATIC_DRAG] = 0.0
+    max_brake_force_n: Annotated[NonNegativeFloat, Key("MaxBrakeForce"), FORCE] = 0.0
+    max_handbrake_force_n: Annotated[NonNegativeFloat, Key("MaxHandbrakeForce"), FORCE] = 0.0
+    gravity_height_m: Annotated[NonNegativeFloat, Key("CentreOfGravity_Y"), LENGTH] = 0.0
+
+
 class FreightAnimation(Block):
     keyword: Annotated[str, Keyword()] = "freightanimstatic"
     shape: Annotated[str, Key("Shape")] = ""
@@ -84,24 +95,14 @@ class FreightAnimation(Block):
     full_weight_kg: Annotated[NonNegativeFloat, Key("FreightWeightWhenFull"), MASS] = 0.0
     full_at_start: Annotated[bool, Key("FullAtStart")] = False
     intake: Annotated[Intake | None, Key("IntakePoint")] = None
-    davis_a: Annotated[NonNegativeFloat, Key("FullORTSDavis_A"), FORCE] = 0.0
-    davis_b: Annotated[NonNegativeFloat, Key("FullORTSDavis_B"), LINEAR_DRAG] = 0.0
-    davis_c: Annotated[NonNegativeFloat, Key("FullORTSDavis_C"), QUADRATIC_DRAG] = 0.0
-    max_brake_force_n: Annotated[NonNegativeFloat, Key("FullMaxBrakeForce"), FORCE] = 0.0
-    max_handbrake_force_n: Annotated[NonNegativeFloat, Key("FullMaxHandbrakeForce"), FORCE] = 0.0
-    gravity_height_m: Annotated[NonNegativeFloat, Key("FullCentreOfGravity_Y"), LENGTH] = 0.0
+    full: Annotated[LoadFigures, Inline("Full")] = LoadFigures()
 
 
 class Freight(Block):
     keeps_extra_shape: Annotated[bool, Key("MSTSFreightAnimEnabled", explicit=True)] = True
     empty_mass_kg: Annotated[Mass | None, Key("WagonEmptyWeight"), MASS] = None
     loads: Annotated[list[FreightAnimation], Key("FreightAnimStatic|FreightAnimContinuous")] = []
-    davis_a: Annotated[NonNegativeFloat, Key("EmptyORTSDavis_A"), FORCE] = 0.0
-    davis_b: Annotated[NonNegativeFloat, Key("EmptyORTSDavis_B"), LINEAR_DRAG] = 0.0
-    davis_c: Annotated[NonNegativeFloat, Key("EmptyORTSDavis_C"), QUADRATIC_DRAG] = 0.0
-    max_brake_force_n: Annotated[NonNegativeFloat, Key("EmptyMaxBrakeForce"), FORCE] = 0.0
-    max_handbrake_force_n: Annotated[NonNegativeFloat, Key("EmptyMaxHandbrakeForce"), FORCE] = 0.0
-    gravity_height_m: Annotated[NonNegativeFloat, Key("EmptyCentreOfGravity_Y"), LENGTH] = 0.0
+    empty: Annotated[LoadFigures, Inline("Empty")] = LoadFigures()
 
 
 class Wagon(Block):

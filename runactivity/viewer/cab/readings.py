@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import Any
 
 from runactivity.formats.cab_view import CabControl
+from runactivity.formats.cells import DAY_S
 from runactivity.formats.engine import CombinedControl
 from runactivity.formats.units import INCH_OF_MERCURY, KPH, MPH, POUND, POUND_FORCE, PSI
 from runactivity.simulator.physics.records import ELECTRIC, RUNNING
@@ -126,7 +127,7 @@ MEASURES = {
     "ORTS_OIL_PRESSURE": _Scaled(_oil_pressure, PSI),
     "ORTS_DIESEL_TEMPERATURE": _Scaled(_temperature),
     "ORTS_ODOMETER": _Scaled(lambda cab: cab.now.distance_m),
-    "CLOCK": _Scaled(lambda cab: cab.snapshot.clock_s % 86_400),
+    "CLOCK": _Scaled(lambda cab: cab.snapshot.clock_s % DAY_S),
     "ORTS_HOURDIAL": _Scaled(lambda cab: cab.snapshot.clock_s / 3600 % 12),
     "ORTS_MINUTEDIAL": _Scaled(lambda cab: cab.snapshot.clock_s / 60 % 60),
     "ORTS_SECONDDIAL": _Scaled(lambda cab: cab.snapshot.clock_s // 1 % 60),
